@@ -1,0 +1,101 @@
+//! Formulas: binary trees over atoms, held children first so that one loop evaluates them.
+
+use std::ops::Index;
+
+use crate::{Literal, NodeId};
+
+/// A binary logical operator. `And`, `Or` and `Implies` run left to right and stop early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Connective {
+    /// `&&`.
+    And,
+    /// `||`.
+    Or,
+    /// `^`.
+    Xor,
+    /// `->`.
+    Implies,
+    /// `<->`.
+    Iff,
+}
+
+impl Connective {
+    /// All five.
+    pub const ALL: [Self; 5] = [Self::And, Self::Or, Self::Xor, Self::Implies, Self::Iff];
+}
+
+/// One node of a formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    /// `true` or `false`.
+    Constant(bool),
+    /// One occurrence of an atom, with the one `!` written directly on it, if any.
+    Clause(Literal),
+    /// Any other `!`.
+    Not(NodeId),
+    /// An operator with its left and right operands.
+    Binary(Connective, NodeId, NodeId),
+}
+
+/// How a node was written, as far as that decides which slips of the keyboard are possible.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Writing {
+    /// The pairs of parentheses directly around it, those implied by a `let`, `in` or chained comparison
+    /// included.
+    pub parentheses: u8,
+    /// Whether an `Iff` or `Xor` was written `==` or `!=`, and so binds like a comparison.
+    pub tight: bool,
+}
+
+/// A tree: each node but the last, which is the root, has exactly one parent. Nodes are in post-order, so
+/// clauses come in the order of the text and a node's subtree is the run of nodes that ends with it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Formula {
+    nodes: Vec<Node>,
+    writing: Vec<Writing>,
+}
+
+impl Formula {
+    /// Adds a node over earlier ones, and makes it the root.
+    pub fn push(&mut self, node: Node, writing: Writing) -> NodeId {
+        self.nodes.push(node);
+        self.writing.push(writing);
+        self.root()
+    }
+
+    /// The last node. A finished formula has at least one.
+    pub fn root(&self) -> NodeId {
+        NodeId::new(self.nodes.len() - 1)
+    }
+
+    /// Every node, children first.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// How a node was written.
+    pub fn writing(&self, id: NodeId) -> Writing {
+        self.writing[id.index()]
+    }
+
+    /// Changes how a node was written.
+    pub fn writing_mut(&mut self, id: NodeId) -> &mut Writing {
+        &mut self.writing[id.index()]
+    }
+
+    /// Every clause, in the order of the text.
+    pub fn clauses(&self) -> impl Iterator<Item = (NodeId, Literal)> + '_ {
+        self.nodes.iter().enumerate().filter_map(|(at, node)| match node {
+            Node::Clause(literal) => Some((NodeId::new(at), *literal)),
+            _ => None,
+        })
+    }
+}
+
+impl Index<NodeId> for Formula {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+}

@@ -1,0 +1,4 @@
+//! The search for a smallest suite, and the proof of how near the minimum it is.
+
+pub mod circuit;
+pub mod sat;

@@ -1,0 +1,1 @@
+//! Decisions out of source files.

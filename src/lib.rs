@@ -1,0 +1,1 @@
+//! The fewest tests that detect every single logic fault in a decision.
