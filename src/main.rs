@@ -1,0 +1,2 @@
+//! The `faultcut` command.
+fn main() {}
