@@ -1,6 +1,6 @@
 //! A suite of tests, with everything that is claimed of it.
 
-use crate::{NodeId, Value, Verdict};
+use crate::{Certificate, MutantId, NodeId, Value, Verdict};
 
 /// One input of the domain and the decision's result on it.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,8 @@ pub struct Suite {
     pub verdicts: Vec<Verdict>,
     /// No fewer tests can do what these were asked to do.
     pub lower_bound: Option<usize>,
+    /// The proof of the part of the bound that the mutants give, where the domain could be listed.
+    pub certificate: Option<Certificate<MutantId>>,
     /// What was proven needless in the decision, whichever faults were chosen.
     pub findings: Vec<Finding>,
 }
