@@ -1,4 +1,10 @@
-//! The fault classes, and sets of them.
+//! The fault classes, and sets of them as `--faults` names them.
+
+use std::fmt;
+use std::ops::BitOr;
+use std::str::FromStr;
+
+use crate::TreeKind;
 
 /// A kind of single fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -47,7 +53,71 @@ pub enum FaultClass {
     Custom,
 }
 
-/// A choice of fault classes.
+/// Each class, in order, with its name, the papers' codes that select it (its own first) and its fault.
+const CLASSES: [(FaultClass, &str, &[&str], &str); 21] = [
+    (FaultClass::ClauseNegation, "clause-negation", &["CNF", "VNF"], "a clause is negated"),
+    (FaultClass::StuckAt, "stuck-at", &["STF"], "a clause is always true, or always false"),
+    (FaultClass::ClauseReference, "clause-reference", &["CRF", "VRF"], "a clause is the wrong one"),
+    (FaultClass::ClauseConjunction, "clause-conjunction", &["CCF", "CIF", "VIF"], "a clause gains an `&&`"),
+    (FaultClass::ClauseDisjunction, "clause-disjunction", &["CDF", "CIF", "VIF"], "a clause gains an `||`"),
+    (FaultClass::RelationalOperator, "relational-operator", &["RRF"], "a comparison has the wrong operator"),
+    (FaultClass::OffByOne, "off-by-one", &["OFF"], "a boundary is off by one"),
+    (FaultClass::MissingClause, "missing-clause", &["MCF", "MEF"], "a clause is left out"),
+    (FaultClass::MissingExpression, "missing-expression", &["MEF"], "a larger operand is left out"),
+    (FaultClass::ExpressionNegation, "expression-negation", &["ENF"], "a compound expression is negated"),
+    (FaultClass::LogicalOperator, "logical-operator", &["LRF"], "a logical operator is the wrong one"),
+    (FaultClass::AssociativeShift, "associative-shift", &["ASF"], "operands are grouped wrongly"),
+    (FaultClass::TermNegation, "term-negation", &["TNF"], "a term is negated"),
+    (FaultClass::LiteralNegation, "literal-negation", &["LNF"], "a literal is negated"),
+    (FaultClass::TermOperator, "term-operator", &["ORF"], "an `&&` is an `||`, or the reverse"),
+    (FaultClass::TermOmission, "term-omission", &["TOF"], "a term is left out"),
+    (FaultClass::LiteralOmission, "literal-omission", &["LOF"], "a literal is left out"),
+    (FaultClass::LiteralInsertion, "literal-insertion", &["LIF"], "a term gains a literal"),
+    (FaultClass::LiteralReference, "literal-reference", &["LRF"], "a literal is the wrong one"),
+    (FaultClass::OperandReference, "operand-reference", &[], "a comparison reads the wrong input"),
+    (FaultClass::Custom, "custom", &[], "a mutant of your own"),
+];
+
+impl FaultClass {
+    /// Every class, in order.
+    pub const ALL: [Self; CLASSES.len()] = {
+        let mut all = [Self::Custom; CLASSES.len()];
+        let mut at = 0;
+        while at < all.len() {
+            all[at] = CLASSES[at].0;
+            at += 1;
+        }
+        all
+    };
+
+    /// The name in `--faults` and in reports.
+    pub fn name(self) -> &'static str {
+        CLASSES[self as usize].1
+    }
+
+    /// The abbreviation in the paper that defines the class, if one does.
+    pub fn code(self) -> Option<&'static str> {
+        CLASSES[self as usize].2.first().copied()
+    }
+
+    /// The fault, in a few words.
+    pub fn description(self) -> &'static str {
+        CLASSES[self as usize].3
+    }
+
+    /// The form of the decision that the class changes.
+    pub fn tree(self) -> TreeKind {
+        if FaultSet::DNF.contains(self) { TreeKind::Dnf } else { TreeKind::Written }
+    }
+}
+
+impl fmt::Display for FaultClass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A choice of fault classes. It prints as, and parses from, a list such as `dnf,stuck-at,ENF`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FaultSet(u32);
 
@@ -62,5 +132,102 @@ impl FaultSet {
     /// Whether `class` is chosen.
     pub fn contains(self, class: FaultClass) -> bool {
         self.0 >> class as u32 & 1 == 1
+    }
+
+    /// The chosen classes, in order.
+    pub fn iter(self) -> impl Iterator<Item = FaultClass> {
+        FaultClass::ALL.into_iter().filter(move |&class| self.contains(class))
+    }
+
+    /// Whether a chosen class changes the disjunctive normal form.
+    pub fn needs_dnf(self) -> bool {
+        self.0 & Self::DNF.0 != 0
+    }
+
+    fn named(word: &str) -> Result<Self, FaultSetError> {
+        let is = |name: &str| name.eq_ignore_ascii_case(&word.replace('_', "-"));
+        if is("LRF") {
+            return Err(FaultSetError::AmbiguousCode);
+        }
+        if let Some(&(_, preset)) = PRESETS.iter().chain(&[("none", Self::NONE)]).find(|(name, _)| is(name)) {
+            return Ok(preset);
+        }
+        let named =
+            CLASSES.iter().filter(|(_, name, codes, _)| is(name) || codes.iter().any(|code| is(code)));
+        let set: Self = named.map(|row| row.0).collect();
+        if set == Self::NONE { Err(FaultSetError::Unknown(word.to_owned())) } else { Ok(set) }
+    }
+}
+
+const PRESETS: [(&str, FaultSet); 2] = [("general", FaultSet::GENERAL), ("dnf", FaultSet::DNF)];
+
+/// Why a list of fault classes cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FaultSetError {
+    /// The list names nothing.
+    #[error("the list of faults is empty; write `none` for no faults")]
+    Empty,
+    /// The code `LRF`, which has two meanings.
+    #[error(
+        "the two papers give LRF two meanings; write `logical-operator` (Okun) or `literal-reference` (Kobayashi)"
+    )]
+    AmbiguousCode,
+    /// A word that is no preset, class or code.
+    #[error("`{0}` is not a fault class; choose from general, dnf, none, {names}", names = class_names())]
+    Unknown(String),
+}
+
+fn class_names() -> String {
+    let offered = FaultClass::ALL.into_iter().filter(|&class| class != FaultClass::Custom);
+    offered.map(FaultClass::name).collect::<Vec<_>>().join(", ")
+}
+
+impl FromStr for FaultSet {
+    type Err = FaultSetError;
+
+    fn from_str(list: &str) -> Result<Self, FaultSetError> {
+        let mut sets = list.split(',').map(str::trim).filter(|word| !word.is_empty()).map(Self::named);
+        let first = sets.next().ok_or(FaultSetError::Empty)??;
+        sets.try_fold(first, |all, set| Ok(all | set?))
+    }
+}
+
+impl fmt::Display for FaultSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut names, mut rest) = (Vec::new(), *self);
+        for (name, preset) in PRESETS {
+            if self.0 & preset.0 == preset.0 {
+                names.push(name);
+                rest.0 &= !preset.0;
+            }
+        }
+        names.extend(rest.iter().map(FaultClass::name));
+        if names.is_empty() { f.pad("none") } else { f.pad(&names.join(",")) }
+    }
+}
+
+impl Default for FaultSet {
+    fn default() -> Self {
+        Self::GENERAL
+    }
+}
+
+impl From<FaultClass> for FaultSet {
+    fn from(class: FaultClass) -> Self {
+        Self(1 << class as u32)
+    }
+}
+
+impl FromIterator<FaultClass> for FaultSet {
+    fn from_iter<I: IntoIterator<Item = FaultClass>>(classes: I) -> Self {
+        classes.into_iter().map(Self::from).fold(Self::NONE, Self::bitor)
+    }
+}
+
+impl BitOr for FaultSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }

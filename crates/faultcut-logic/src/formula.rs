@@ -1,8 +1,8 @@
 //! Formulas: binary trees over atoms, held children first so that one loop evaluates them.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 
-use crate::{Literal, NodeId};
+use crate::{AtomId, Literal, NodeId};
 
 /// A binary logical operator. `And`, `Or` and `Implies` run left to right and stop early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +22,21 @@ pub enum Connective {
 impl Connective {
     /// All five.
     pub const ALL: [Self; 5] = [Self::And, Self::Or, Self::Xor, Self::Implies, Self::Iff];
+
+    /// Precedence: the operator of greater rank binds more tightly.
+    pub(crate) fn rank(self) -> u8 {
+        match self {
+            Self::And => 3,
+            Self::Or | Self::Xor => 2,
+            Self::Implies => 1,
+            Self::Iff => 0,
+        }
+    }
+
+    /// Whether the language refuses the two side by side, as it does `^` with `&&` or `||`.
+    pub(crate) fn clashes_with(self, other: Self) -> bool {
+        matches!((self, other), (Self::Xor, Self::And | Self::Or) | (Self::And | Self::Or, Self::Xor))
+    }
 }
 
 /// One node of a formula.
@@ -85,10 +100,49 @@ impl Formula {
 
     /// Every clause, in the order of the text.
     pub fn clauses(&self) -> impl Iterator<Item = (NodeId, Literal)> + '_ {
-        self.nodes.iter().enumerate().filter_map(|(at, node)| match node {
-            Node::Clause(literal) => Some((NodeId::new(at), *literal)),
+        self.clauses_in(0..self.nodes.len())
+    }
+
+    /// The clauses of the subtree at `root`, in the order of the text.
+    pub fn clauses_under(&self, root: NodeId) -> impl Iterator<Item = (NodeId, Literal)> + '_ {
+        self.clauses_in(self.first(root).index()..root.index() + 1)
+    }
+
+    fn clauses_in(&self, nodes: Range<usize>) -> impl Iterator<Item = (NodeId, Literal)> + '_ {
+        nodes.filter_map(|at| match self.nodes[at] {
+            Node::Clause(literal) => Some((NodeId::new(at), literal)),
             _ => None,
         })
+    }
+
+    /// The distinct atoms of the clauses, in order of id.
+    pub fn atoms(&self) -> Vec<AtomId> {
+        let mut atoms: Vec<_> = self.clauses().map(|(_, literal)| literal.atom).collect();
+        atoms.sort_unstable();
+        atoms.dedup();
+        atoms
+    }
+
+    /// The first node of the subtree at `root`: its leftmost leaf.
+    pub fn first(&self, mut root: NodeId) -> NodeId {
+        while let Node::Not(left) | Node::Binary(_, left, _) = self[root] {
+            root = left;
+        }
+        root
+    }
+
+    /// Each node's parent.
+    pub fn parents(&self) -> Vec<Option<NodeId>> {
+        let mut parents = vec![None; self.nodes.len()];
+        for (at, node) in self.nodes.iter().enumerate() {
+            if let Node::Not(child) | Node::Binary(_, child, _) = node {
+                parents[child.index()] = Some(NodeId::new(at));
+            }
+            if let Node::Binary(_, _, child) = node {
+                parents[child.index()] = Some(NodeId::new(at));
+            }
+        }
+        parents
     }
 }
 

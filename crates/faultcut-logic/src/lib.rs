@@ -2,22 +2,29 @@
 
 mod atom;
 mod catalogue;
+mod certificate;
 mod class;
 mod decision;
+mod eval;
 mod formula;
 mod id;
 mod input;
+mod print;
 mod suite;
 mod term;
 mod verdict;
 
 pub use atom::{Atom, AtomKind, Atoms, Literal, Relation};
 pub use catalogue::{Catalogue, Family, Insertion, Mutant, Replacement, Single, Tree, TreeKind};
-pub use class::{FaultClass, FaultSet};
+pub use certificate::{Certificate, CertificateError, Piece, Proof, Step};
+pub use catalogue::{LabelError, MutantLabel};
+pub use class::{FaultClass, FaultSet, FaultSetError};
 pub use decision::{Assumption, Decision};
+pub use eval::{Evaluator, Number, Outcome, OutsideDomain};
 pub use formula::{Connective, Formula, Node, Writing};
 pub use id::{AtomId, InputId, MutantId, NodeId, TermId};
 pub use input::{FloatFormat, FloatType, Input, IntKind, IntType, Type, Value};
+pub use print::{Change, Layout, Printer};
 pub use suite::{Finding, Suite, Test};
 pub use term::{Arithmetic, Sort, Term, Unary};
 pub use verdict::Verdict;

@@ -3,25 +3,39 @@
 //! The classes that bring in another atom have (clauses × atoms) members, millions in a large decision, so
 //! they are held as a [`Family`] a site and their members are made on demand.
 
-use crate::{AtomId, Atoms, FaultClass, Formula, Literal, MutantId, Node, NodeId};
+mod builder;
+mod chains;
+mod comparisons;
+mod custom;
+mod label;
+mod listing;
+mod logical;
+mod products;
+mod retyped;
+
+pub use label::{LabelError, MutantLabel};
+
+use crate::{AtomId, Atoms, FaultClass, FaultSet, Formula, Literal, MutantId, Node, NodeId};
 
 /// The mutants of one decision for one choice of fault classes.
 #[derive(Clone, Debug)]
 pub struct Catalogue {
+    /// The chosen classes. The user's own mutants are in whether or not their class is.
+    pub faults: FaultSet,
     /// The decision's atoms under their own ids, then those that only mutants have.
     pub atoms: Atoms,
     /// The distinct atoms of the decision's clauses, in order of id: what a family may bring in.
     pub references: Vec<AtomId>,
     /// The decision as written; then its DNF, if a class needs it.
     pub trees: Vec<Tree>,
-    /// The mutants held one by one. The one at position `i` has the id `i`.
+    /// The mutants held one by one, in order of tree, site and class. The one at position `i` has the id `i`.
     pub singles: Vec<Single>,
     /// The other mutants, in order of id.
     pub families: Vec<Family>,
 }
 
 /// Which form of the decision a tree is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum TreeKind {
     /// As written: `trees[0]`.
     Written,

@@ -1,0 +1,192 @@
+//! The outcomes of atoms on one test: one loop over the terms, then one over the atoms.
+
+use std::cmp::Ordering;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Number, Outcome};
+use crate::{AtomId, AtomKind, Atoms, Formula, InputId, Relation, Term, TermId, Value};
+
+/// Evaluates atoms on one test after another, without allocating.
+#[derive(Clone, Debug)]
+pub struct Evaluator<'a> {
+    table: &'a Atoms,
+    /// What to evaluate, operands first.
+    terms: Vec<TermId>,
+    atoms: Vec<AtomId>,
+    numbers: Vec<Number>,
+    outcomes: Vec<Outcome>,
+    nodes: Vec<Outcome>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// An evaluator of every atom of `table`.
+    pub fn new(table: &'a Atoms) -> Self {
+        let terms = table.terms().map(|(id, ..)| id).collect();
+        Self::of(table, terms, table.iter().map(|(id, _)| id).collect())
+    }
+
+    /// An evaluator of `wanted` and of the atoms that they require. It reads no other atom's inputs.
+    pub fn for_atoms(table: &'a Atoms, wanted: impl IntoIterator<Item = AtomId>) -> Self {
+        let atoms = closure(wanted, |id, pending| {
+            let required = table[id].requires.iter().flat_map(Formula::clauses);
+            pending.extend(required.map(|(_, literal)| literal.atom));
+        });
+        let terms = table.subterms(atoms.iter().flat_map(|&id| table[id].kind.sides()));
+        Self::of(table, terms, atoms)
+    }
+
+    fn of(table: &'a Atoms, terms: Vec<TermId>, atoms: Vec<AtomId>) -> Self {
+        let numbers = vec![Number::Trap; terms.last().map_or(0, |last| last.index() + 1)];
+        Self { table, terms, atoms, numbers, outcomes: vec![Outcome::Trap; table.len()], nodes: Vec::new() }
+    }
+
+    /// Each atom's outcome on `values`, by id. Each value that is read must be of its input's type.
+    pub fn run(&mut self, values: &[Value]) -> &[Outcome] {
+        for &id in &self.terms {
+            self.numbers[id.index()] = self.table.number(id, values, |term| &self.numbers[term.index()]);
+        }
+        for &id in &self.atoms {
+            let atom = &self.table[id];
+            let met =
+                |required: &Formula| required.evaluate_into(&self.outcomes, &mut self.nodes) == Outcome::True;
+            self.outcomes[id.index()] = match atom.kind {
+                _ if !atom.requires.as_ref().is_none_or(met) => Outcome::Trap,
+                AtomKind::Input(input) => (values[input.index()] == Value::Bool(true)).into(),
+                AtomKind::Compare(relation, left, right) => {
+                    relation.outcome(&self.numbers[left.index()], &self.numbers[right.index()])
+                }
+            };
+        }
+        &self.outcomes
+    }
+
+    /// The value of a term of the evaluated atoms, on the last test.
+    pub fn term(&self, id: TermId) -> &Number {
+        &self.numbers[id.index()]
+    }
+
+    /// The outcome of a formula over the evaluated atoms, on the last test.
+    pub fn formula(&mut self, formula: &Formula) -> Outcome {
+        formula.evaluate_into(&self.outcomes, &mut self.nodes)
+    }
+}
+
+/// `roots` and all that `expand` leads to from them, in order.
+fn closure<T: Copy + Ord + std::hash::Hash>(
+    roots: impl IntoIterator<Item = T>,
+    expand: impl Fn(T, &mut Vec<T>),
+) -> Vec<T> {
+    let (mut pending, mut seen) = (Vec::from_iter(roots), FxHashSet::default());
+    while let Some(item) = pending.pop() {
+        if seen.insert(item) {
+            expand(item, &mut pending);
+        }
+    }
+    let mut all = Vec::from_iter(seen);
+    all.sort_unstable();
+    all
+}
+
+impl Atoms {
+    /// Each atom's outcome on `values`, by id. For many tests, use an [`Evaluator`].
+    pub fn evaluate(&self, values: &[Value]) -> Vec<Outcome> {
+        let mut evaluator = Evaluator::new(self);
+        evaluator.run(values);
+        evaluator.outcomes
+    }
+
+    /// `roots` and every term inside them, each once, operands first.
+    pub fn subterms(&self, roots: impl IntoIterator<Item = TermId>) -> Vec<TermId> {
+        closure(roots, |id, pending| pending.extend(self[id].operands()))
+    }
+
+    /// The inputs inside `roots`, in order.
+    pub fn inputs_of(&self, roots: impl IntoIterator<Item = TermId>) -> Vec<InputId> {
+        let input = |id: TermId| if let Term::Input(input) = self[id] { Some(input) } else { None };
+        let mut inputs: Vec<_> = self.subterms(roots).into_iter().filter_map(input).collect();
+        inputs.sort_unstable();
+        inputs
+    }
+
+    /// The value of a term that has no input.
+    pub fn constant(&self, root: TermId) -> Option<Number> {
+        let mut numbers = FxHashMap::default();
+        for id in self.subterms([root]) {
+            if matches!(self[id], Term::Input(_)) {
+                return None;
+            }
+            let number = self.number(id, &[], |term| &numbers[&term]);
+            numbers.insert(id, number);
+        }
+        numbers.remove(&root)
+    }
+
+    /// The value of one term, given those of its operands.
+    #[inline]
+    pub(crate) fn number<'n>(
+        &self,
+        id: TermId,
+        values: &[Value],
+        of: impl Fn(TermId) -> &'n Number,
+    ) -> Number {
+        match self[id] {
+            Term::Input(input) => match values[input.index()] {
+                Value::Bool(value) => Number::Int(value.into()),
+                Value::Int(value) => Number::Int(value),
+                Value::Float(value) => Number::Float(value),
+            },
+            Term::Int { value, .. } => Number::Int(value),
+            Term::Float { bits, .. } => Number::Float(f64::from_bits(bits)),
+            Term::Unary(op, operand) => Number::unary(op, of(operand), self.sort(id)),
+            Term::Binary(op, left, right) => Number::binary(op, of(left), of(right), self.sort(id)),
+        }
+    }
+}
+
+impl Term {
+    /// The terms that this one operates on, left first.
+    pub fn operands(&self) -> impl DoubleEndedIterator<Item = TermId> + use<> {
+        let operands = match *self {
+            Self::Unary(_, operand) => [Some(operand), None],
+            Self::Binary(_, left, right) => [Some(left), Some(right)],
+            Self::Input(_) | Self::Int { .. } | Self::Float { .. } => [None, None],
+        };
+        operands.into_iter().flatten()
+    }
+}
+
+impl AtomKind {
+    /// The two sides of a comparison, or nothing.
+    pub fn sides(self) -> impl Iterator<Item = TermId> {
+        let sides = if let Self::Compare(_, left, right) = self { Some([left, right]) } else { None };
+        sides.into_iter().flatten()
+    }
+}
+
+impl Relation {
+    /// All six.
+    pub const ALL: [Self; 6] =
+        [Self::Less, Self::LessOrEqual, Self::Equal, Self::NotEqual, Self::Greater, Self::GreaterOrEqual];
+
+    /// Whether it holds between sides in this order; `None` stands for a NaN.
+    #[inline]
+    pub fn holds(self, order: Option<Ordering>) -> bool {
+        order.map_or(self == Self::NotEqual, |order| match self {
+            Self::Less => order.is_lt(),
+            Self::LessOrEqual => order.is_le(),
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterOrEqual => order.is_ge(),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn outcome(self, left: &Number, right: &Number) -> Outcome {
+        match (left, right) {
+            (Number::Trap, _) | (_, Number::Trap) => Outcome::Trap,
+            _ => self.holds(left.compare(right)).into(),
+        }
+    }
+}
