@@ -10,6 +10,9 @@ mod formula;
 mod id;
 mod input;
 mod print;
+mod replay;
+mod run;
+mod spec;
 mod suite;
 mod term;
 mod verdict;
@@ -25,6 +28,11 @@ pub use formula::{Connective, Formula, Node, Writing};
 pub use id::{AtomId, InputId, MutantId, NodeId, TermId};
 pub use input::{FloatFormat, FloatType, Input, IntKind, IntType, Type, Value};
 pub use print::{Change, Layout, Printer};
+pub use replay::{ReplayError, replay};
+pub use run::{Listing, Run};
+pub use spec::{
+    Located, Notation, ParseOptions, SpecError, Specification, limits, quote_label, quote_name, quote_string,
+};
 pub use suite::{Finding, Suite, Test};
 pub use term::{Arithmetic, Sort, Term, Unary};
 pub use verdict::Verdict;

@@ -1,0 +1,171 @@
+//! The formulas of one decision with every name resolved and every `let` written out, as plain trees.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::error::{Result, Span, excerpt};
+use super::scope::{Meaning, Scope};
+use super::syntax::{Body, Constant, ExprId, Infix, Kind, Prefix, Symbol, Syntax};
+use crate::Type;
+
+/// How a constant is called in the text.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Spelling {
+    Literal(Symbol),
+    Name(Symbol),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Operation {
+    /// A position in [`Expansion::inputs`].
+    Input(usize),
+    Truth(bool),
+    /// A number or a string.
+    Constant(Constant, Spelling),
+    /// An enum's name with its position, unless that depends on the enum.
+    Member(Symbol, Option<usize>),
+    Prefix(Prefix, usize),
+    Infix(Infix, usize, usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub operation: Operation,
+    pub span: Span,
+    pub parentheses: u16,
+}
+
+impl Operation {
+    fn constant(value: Constant, spelling: Spelling) -> Self {
+        if let Constant::Truth(value) = value { Self::Truth(value) } else { Self::Constant(value, spelling) }
+    }
+}
+
+impl Step {
+    pub fn operands(&self) -> impl Iterator<Item = usize> + use<> {
+        let (operands, count) = match self.operation {
+            Operation::Prefix(_, operand) => ([operand; 2], 1),
+            Operation::Infix(_, left, right) => ([left, right], 2),
+            _ => ([0; 2], 0),
+        };
+        operands.into_iter().take(count)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Expansion {
+    /// The nodes of all formulas, children first.
+    pub steps: Vec<Step>,
+    /// The steps of each formula. The last of them is its root.
+    pub formulas: Vec<Range<usize>>,
+    /// The inputs in order of first use, each with its declared type.
+    pub inputs: IndexMap<Symbol, Option<Rc<Type>>, FxBuildHasher>,
+}
+
+#[derive(Clone, Copy)]
+enum Task {
+    /// Expand this node, inside so many more parentheses.
+    Enter(ExprId, u16),
+    /// Its left operand is the last step: expand the right one.
+    Between(ExprId, u16),
+    /// Its operands are done, the first of them at this step.
+    Leave(ExprId, u16, usize),
+}
+
+impl Expansion {
+    /// Adds `body`, which has been measured, as one more formula.
+    pub fn add(&mut self, body: &Body, scope: &Scope) -> Result<()> {
+        let start = self.steps.len();
+        self.steps.reserve(body.nodes.len());
+        let mut tasks = vec![Task::Enter(body.root(), 0)];
+        while let Some(task) = tasks.pop() {
+            let (Task::Enter(id, around) | Task::Between(id, around) | Task::Leave(id, around, _)) = task;
+            let node = scope.syntax[id];
+            let (parentheses, last) = (node.parentheses + around, self.steps.len().wrapping_sub(1));
+            let operation = match (task, node.kind) {
+                (Task::Enter(..), Kind::Prefix(_, first) | Kind::Infix(_, first, _)) => {
+                    tasks.extend([Task::Between(id, around), Task::Enter(first, 0)]);
+                    continue;
+                }
+                (Task::Between(..), Kind::Infix(_, _, right)) => {
+                    tasks.extend([Task::Leave(id, around, last), Task::Enter(right, 0)]);
+                    continue;
+                }
+                (Task::Leave(_, _, left), Kind::Infix(infix, ..)) => Operation::Infix(infix, left, last),
+                (_, Kind::Prefix(prefix, _)) => Operation::Prefix(prefix, last),
+                (_, Kind::Literal(at)) => {
+                    let (value, text) = scope.syntax.literals[at as usize];
+                    Operation::constant(value, Spelling::Literal(text))
+                }
+                (_, Kind::Name(symbol)) => match scope.meaning(symbol, node.span)? {
+                    Some(&Meaning::Let { root, .. }) => {
+                        tasks.push(Task::Enter(root, parentheses + 1));
+                        continue;
+                    }
+                    meaning => self.leaf(symbol, meaning),
+                },
+            };
+            self.steps.push(Step { operation, span: node.span, parentheses });
+        }
+        self.formulas.push(start..self.steps.len());
+        Ok(())
+    }
+
+    fn leaf(&mut self, symbol: Symbol, meaning: Option<&Meaning>) -> Operation {
+        let declared = match meaning {
+            Some(&Meaning::Constant(value)) => return Operation::constant(value, Spelling::Name(symbol)),
+            Some(&Meaning::Member(position)) => return Operation::Member(symbol, position),
+            Some(Meaning::Input(ty)) => Some(ty.clone()),
+            _ => None,
+        };
+        Operation::Input(self.inputs.insert_full(symbol, declared).0)
+    }
+
+    /// The type that the input at `position` was declared with.
+    pub fn declared(&self, position: usize) -> Option<&Type> {
+        self.inputs[position].as_deref()
+    }
+
+    /// Reads each name or string that is compared with an enum input as one of that enum's names.
+    pub fn resolve_members(&mut self, syntax: &Syntax) -> Result<()> {
+        for at in 0..self.steps.len() {
+            if let Operation::Infix(Infix::Compare(_), left, right) = self.steps[at].operation {
+                self.resolve_member(left, right, syntax)?;
+                self.resolve_member(right, left, syntax)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn resolve_member(&mut self, input: usize, other: usize, syntax: &Syntax) -> Result<()> {
+        let Operation::Input(input) = self.steps[input].operation else { return Ok(()) };
+        let Some(Type::Enum(members)) = self.declared(input) else { return Ok(()) };
+        let name_of = |position| self.inputs.keys()[position];
+        let symbol = match self.steps[other].operation {
+            Operation::Member(symbol, _) | Operation::Constant(Constant::Text(symbol), _) => symbol,
+            Operation::Input(at)
+                if self.declared(at).is_none() && resembles(&syntax[name_of(at)], members) =>
+            {
+                name_of(at)
+            }
+            _ => return Ok(()),
+        };
+        let position = members.iter().position(|member| *member == syntax[symbol]).ok_or_else(|| {
+            let (name, input) = (excerpt(&syntax[symbol]), excerpt(&syntax[name_of(input)]));
+            let help =
+                format!("its names are {}; another input needs a `var` line", excerpt(&members.join(", ")));
+            self.steps[other].span.error(format!("`{name}` is not a name of the enum `{input}`")).help(help)
+        })?;
+        self.steps[other].operation = Operation::Member(symbol, Some(position));
+        Ok(())
+    }
+}
+
+/// Whether `name` is more likely a slip for one of `members` than an input.
+fn resembles(name: &str, members: &[String]) -> bool {
+    let capital = |name: &str| name.starts_with(char::is_uppercase);
+    members.iter().any(|member| capital(member) == capital(name) || member.eq_ignore_ascii_case(name))
+}

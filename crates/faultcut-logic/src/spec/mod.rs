@@ -1,0 +1,177 @@
+//! The specification language.
+//!
+//! Text is parsed into one store of expressions. Then, for each decision, names are resolved and `let`s
+//! written out, the assumptions tied to it are added, types are inferred, and the result becomes a
+//! [`Decision`]. No step recurses, and sizes are checked against the [`limits`] before anything is expanded.
+
+mod advice;
+mod ambiguity;
+mod assemble;
+mod constant;
+mod cursor;
+mod declaration;
+mod error;
+mod expand;
+mod expression;
+mod heading;
+mod kinds;
+pub mod limits;
+mod lines;
+mod lower;
+mod measure;
+mod numeral;
+mod operands;
+mod partition;
+mod quote;
+mod scope;
+mod sorts;
+mod statement;
+mod syntax;
+mod terms;
+mod ties;
+mod token;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+pub use error::SpecError;
+use error::{Failure, Limit, Span};
+use lines::Lines;
+pub use quote::{quote_label, quote_name, quote_string};
+use syntax::Syntax;
+
+use crate::Decision;
+
+/// How expressions are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Notation {
+    /// As in programming languages: `a && !b || x < 5`.
+    #[default]
+    Standard,
+    /// As in the literature, with single letters: `ab' + c`.
+    Algebra,
+}
+
+/// How to read a specification.
+#[derive(Clone, Debug, Default)]
+pub struct ParseOptions {
+    /// The notation of its decisions, `let`s and assumptions, and of `mutants`.
+    pub notation: Notation,
+    /// Expressions to read in the scope of each decision, as its [`Decision::mutants`].
+    pub mutants: Vec<String>,
+}
+
+/// A decision and its place in a specification.
+#[derive(Clone, Debug)]
+pub struct Located {
+    /// The decision.
+    pub decision: Decision,
+    /// The line that it starts on, counted from 1.
+    pub line: usize,
+}
+
+/// What a specification says, as far as it could be read.
+#[derive(Clone, Debug, Default)]
+pub struct Specification {
+    /// The decisions that have no error, in order.
+    pub decisions: Vec<Located>,
+    /// Each group of assumptions that bears on no decision, as the domain of the formula `true`. A solver
+    /// can tell from it whether they contradict each other.
+    pub untied: Vec<Located>,
+    /// The errors, in the order of the text.
+    pub errors: Vec<SpecError>,
+}
+
+impl Specification {
+    /// Reads `text`. An error stops only the decisions that depend on what it is in.
+    ///
+    /// ```
+    /// use faultcut_logic::{ParseOptions, Specification};
+    ///
+    /// let text = "var speed: u8 \n fast: speed > 100 && armed \n broken: (a || b";
+    /// let specification = Specification::parse(text, &ParseOptions::default());
+    /// assert_eq!(specification.decisions[0].decision.name, "fast");
+    /// assert_eq!(specification.errors[0].to_string(), "line 3: this `(` is not closed");
+    /// ```
+    pub fn parse(text: &str, options: &ParseOptions) -> Self {
+        let sources = Sources::new(text, &options.mutants);
+        let mut found = sources
+            .read(options.notation)
+            .unwrap_or_else(|error| Self { errors: vec![*error], ..Self::default() });
+        if found.decisions.is_empty() && found.errors.is_empty() {
+            let error = Span::default().error("the specification has no decision");
+            found
+                .errors
+                .push(*error.help("write one on a line, like `landing: gear_down && altitude < 500`"));
+        }
+        sources.place(&mut found.errors);
+        found
+    }
+}
+
+impl Decision {
+    /// Reads a specification that has exactly one decision, and gives that or the first error.
+    ///
+    /// ```
+    /// let decision = faultcut_logic::Decision::parse("var p, q: bool; p != q && x < 5").unwrap();
+    /// assert_eq!(decision.inputs.len(), 3);
+    /// ```
+    pub fn parse(text: &str) -> Result<Self, SpecError> {
+        let Specification { mut decisions, errors, .. } =
+            Specification::parse(text, &ParseOptions::default());
+        if let Some(error) = errors.into_iter().next() {
+            return Err(error);
+        }
+        if let Some(second) = decisions.get(1) {
+            let error = Span::new(0, text.len()).error("expected one decision, found several");
+            return Err(*error.help(format!("remove the one on line {} and those after it", second.line)));
+        }
+        Ok(decisions.remove(0).decision)
+    }
+}
+
+/// A specification and the user's mutants as one text, so that one kind of span serves for all.
+struct Sources<'a> {
+    text: Cow<'a, str>,
+    /// The place of the specification, and then of each mutant.
+    parts: Vec<Range<usize>>,
+}
+
+impl<'a> Sources<'a> {
+    fn new(specification: &'a str, mutants: &[String]) -> Self {
+        let mut sources = Self { text: specification.into(), parts: Vec::new() };
+        sources.parts.push(0..specification.len());
+        for mutant in mutants {
+            let text = sources.text.to_mut();
+            text.extend(["\n", mutant]);
+            sources.parts.push(text.len() - mutant.len()..text.len());
+        }
+        sources
+    }
+
+    fn read(&self, notation: Notation) -> Result<Specification, Failure> {
+        if self.text.len() > limits::FILE_BYTES {
+            return Err(Limit::FileBytes.passed(Span::default()));
+        }
+        let mut syntax = Syntax::default();
+        let mutants = self.parts[1..].iter();
+        let mutants = mutants
+            .map(|part| statement::parse_alone(&self.text[..part.end], part.start, &mut syntax, notation));
+        let mutants = mutants.collect::<Result<Vec<_>, _>>()?;
+        let file = statement::parse_file(&self.text[self.parts[0].clone()], &mut syntax, notation);
+        Ok(assemble::assemble(&self.text, &syntax, file, &mutants))
+    }
+
+    /// Sorts `errors`, and gives each its line and its span within its own part.
+    fn place(&self, errors: &mut [SpecError]) {
+        errors.sort_by_key(|error| error.span.start);
+        let mut rest = errors.iter_mut().peekable();
+        for (index, part) in self.parts.iter().enumerate() {
+            let mut lines = Lines::new(&self.text[part.clone()]);
+            while let Some(error) = rest.next_if(|error| error.span.start <= part.end) {
+                error.span = error.span.start - part.start..error.span.end.min(part.end) - part.start;
+                (error.line, error.mutant) = (lines.at(error.span.start), index.checked_sub(1));
+            }
+        }
+    }
+}
