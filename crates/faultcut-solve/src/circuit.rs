@@ -52,6 +52,12 @@ impl Lit {
         self.0 as usize
     }
 
+    /// The literal with this [`code`](Self::code).
+    #[inline]
+    pub fn from_code(code: usize) -> Self {
+        Self(code as u32)
+    }
+
     /// What to XOR a word of the gate's values with to get this literal's.
     #[inline]
     pub fn mask(self) -> u64 {

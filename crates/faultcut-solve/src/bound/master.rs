@@ -1,0 +1,142 @@
+//! The relaxation of one piece, over the few objectives and tests that matter so far.
+//!
+//! Objectives join when its fractional suite misses them, and tests when its weights make them too heavy.
+//! Both leave after lying idle for a while.
+
+use super::Demand;
+use crate::bits;
+use crate::budget::Meter;
+use crate::circuit::Lit;
+use crate::objective::Objective;
+use crate::simplex::{Simplex, retain_marked};
+
+/// A test, as far as the piece can see it.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Column {
+    /// The codes of the signals that hold.
+    pub codes: Vec<u64>,
+    /// The demands whose guards hold.
+    pub guards: Vec<u64>,
+}
+
+impl Column {
+    fn meets(&self, demand: usize, code: usize) -> bool {
+        bits::has(&self.guards, demand) && bits::has(&self.codes, code)
+    }
+}
+
+enum Item {
+    Row { demand: usize, code: usize },
+    Column(Column),
+}
+
+pub(super) struct Master<'a> {
+    demands: &'a [Demand],
+    simplex: Simplex,
+    /// What each of the simplex's variables is, and for how many sweeps it has been idle.
+    items: Vec<(Item, u32)>,
+    /// The first items are a complete suite, and stay so that every row can be covered.
+    lasting: usize,
+}
+
+impl<'a> Master<'a> {
+    pub fn new(demands: &'a [Demand], suite: Vec<Column>) -> Self {
+        let mut master = Self { demands, simplex: Simplex::new(), items: Vec::new(), lasting: suite.len() };
+        suite.into_iter().for_each(|column| master.add_column(column));
+        master
+    }
+
+    pub fn total(&self) -> f64 {
+        self.simplex.total()
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    /// The objectives that have weight, with it.
+    pub fn weights(&self) -> Vec<(Objective, u64)> {
+        let objective = |demand: usize, code| Objective { guard: self.demands[demand].guard, signal: Lit::from_code(code) };
+        let weights = self.rows().map(|(at, demand, code)| (objective(demand, code), self.simplex.weight(at).into()));
+        weights.filter(|&(_, weight)| weight > 100).collect()
+    }
+
+    /// The tests of the basis, each of which weighs exactly 1.
+    pub fn basis(&self) -> Vec<&Column> {
+        self.columns().filter(|&(at, _)| !self.simplex.is_idle(at)).map(|(_, column)| column).collect()
+    }
+
+    /// Takes in tests that are too heavy, and solves again.
+    pub fn add_tests(&mut self, columns: Vec<Column>, meter: &mut Meter) {
+        meter.spend(4 * columns.len() * self.items.len());
+        columns.into_iter().for_each(|column| self.add_column(column));
+        self.simplex.lower_cost(meter);
+        self.sweep(|item| matches!(item, Item::Column(_)), crate::tune("CAGE", 5) as u32);
+    }
+
+    /// Takes in up to `most` of the objectives that are missed, the worst and hardest first, and solves
+    /// again. Says whether any was missed.
+    pub fn add_objectives(&mut self, most: usize, rng: &mut fastrand::Rng, meter: &mut Meter) -> bool {
+        self.sweep(|item| matches!(item, Item::Row { .. }), crate::tune("RAGE", 3) as u32);
+        let used: Vec<(f64, &Column)> = self.columns().map(|(at, column)| (self.simplex.value(at), column)).filter(|&(value, _)| value > 1e-7).collect();
+        let mut missed = Vec::new();
+        for (at, demand) in self.demands.iter().enumerate() {
+            let mut cover = vec![0.0; demand.hardness.len()];
+            for &(value, column) in used.iter().filter(|(_, column)| bits::has(&column.guards, at)) {
+                bits::members_of(bits::both(&column.codes, &demand.codes)).for_each(|code| cover[code] += value);
+                meter.spend(cover.len());
+            }
+            let urgency = |code: usize| ((1.0 - cover[code]) * f64::from(demand.hardness[code]) * (1.0 + 0.2 * rng.f64()), at, code);
+            let mut own: Vec<_> = bits::members(&demand.codes).filter(|&code| cover[code] < 0.999).map(urgency).collect();
+            own.sort_by(|a, b| b.0.total_cmp(&a.0));
+            missed.extend(own.into_iter().take(crate::tune("PERROW", 1) as usize));
+        }
+        missed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for &(_, demand, code) in missed.iter().take(most) {
+            // With its opposite, an objective shows at once that the guard needs two tests.
+            for code in [code, code ^ 1].into_iter().take(crate::tune("OPP", 2) as usize) {
+                if bits::has(&self.demands[demand].codes, code) && !self.rows().any(|row| (row.1, row.2) == (demand, code)) {
+                    let columns: Vec<usize> = self.columns().filter(|(_, column)| column.meets(demand, code)).map(|(at, _)| at).collect();
+                    self.simplex.add_row(columns);
+                    self.items.push((Item::Row { demand, code }, 0));
+                    meter.spend(6 * self.items.len());
+                }
+            }
+        }
+        self.simplex.restore_cover(f64::INFINITY, meter);
+        !missed.is_empty()
+    }
+
+    fn add_column(&mut self, column: Column) {
+        let rows: Vec<usize> = self.rows().filter(|&(_, demand, code)| column.meets(demand, code)).map(|(at, ..)| at).collect();
+        self.simplex.add_column(rows);
+        self.items.push((Item::Column(column), 0));
+    }
+
+    /// Ages the items of one kind, and drops those that have been idle for more than `patience` sweeps.
+    fn sweep(&mut self, is_swept: impl Fn(&Item) -> bool, patience: u32) {
+        let mut kept = vec![true; self.items.len()];
+        for (at, (item, age)) in self.items.iter_mut().enumerate().skip(self.lasting) {
+            if is_swept(item) {
+                *age = if self.simplex.is_idle(at) { *age + 1 } else { 0 };
+                kept[at] = *age <= patience;
+            }
+        }
+        self.simplex.retain(&kept);
+        retain_marked(&mut self.items, &kept);
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (usize, usize, usize)> {
+        self.items.iter().enumerate().filter_map(|(at, (item, _))| match *item {
+            Item::Row { demand, code } => Some((at, demand, code)),
+            Item::Column(_) => None,
+        })
+    }
+
+    fn columns(&self) -> impl Iterator<Item = (usize, &Column)> {
+        self.items.iter().enumerate().filter_map(|(at, (item, _))| match item {
+            Item::Column(column) => Some((at, column)),
+            Item::Row { .. } => None,
+        })
+    }
+}

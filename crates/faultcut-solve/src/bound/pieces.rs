@@ -1,0 +1,60 @@
+//! Splits guards into pieces such that no test makes guards of two pieces hold. Their bounds then add.
+
+use crate::bits::{self, Matrix};
+use crate::budget::Meter;
+use crate::circuit::Lit;
+use crate::prover::{Found, Prover};
+use crate::space::Point;
+use crate::table::Table;
+
+/// The pieces, as positions in `guards`, each of which holds on one of `points`. A piece that could not be
+/// proven apart from the rest takes all the rest in.
+pub(super) fn split(prover: &mut Prover, guards: &[Lit], points: &[Point], meter: &mut Meter) -> Vec<Vec<usize>> {
+    let tests_of = holding(prover, guards, points);
+    let guards_of = tests_of.transposed();
+    let mut left = bits::full(guards.len());
+    let mut pieces = Vec::new();
+    loop {
+        let mut joining: Vec<usize> = bits::members(&left).take(1).collect();
+        let mut piece = Vec::new();
+        while !joining.is_empty() {
+            while let Some(guard) = joining.pop() {
+                if bits::has(&left, guard) {
+                    bits::remove(&mut left, guard);
+                    piece.push(guard);
+                    let mates = |test| bits::members_of(bits::both(guards_of.row(test), &left));
+                    joining.extend(bits::members(tests_of.row(guard)).flat_map(mates));
+                }
+            }
+            joining = neighbours(prover, guards, &piece, &left, meter);
+        }
+        if piece.is_empty() {
+            return pieces;
+        }
+        pieces.push(piece);
+    }
+}
+
+/// Some of the guards in `left` that can hold together with one of `piece`; none only if there are none.
+fn neighbours(prover: &mut Prover, guards: &[Lit], piece: &[usize], left: &[u64], meter: &mut Meter) -> Vec<usize> {
+    let others: Vec<usize> = bits::members(left).collect();
+    if others.is_empty() || meter.is_spent() {
+        return others;
+    }
+    let inside = prover.circuit().any(piece.iter().map(|&at| guards[at]));
+    let outside: Vec<Lit> = others.iter().map(|&at| guards[at]).collect();
+    meter.spend(2 * prover.question_work());
+    match prover.find_any(&[inside], &outside) {
+        Found::Nothing => Vec::new(),
+        Found::Unknown => others,
+        Found::Point(point) => {
+            let holds = holding(prover, &outside, &[point]);
+            others.into_iter().zip(holds.iter()).filter(|(_, row)| !bits::is_empty(row)).map(|(at, _)| at).collect()
+        }
+    }
+}
+
+/// For each guard, those of `points` on which it holds.
+fn holding(prover: &Prover, guards: &[Lit], points: &[Point]) -> Matrix {
+    Table::of_points(prover.space.signal_count(), points).evaluate(&prover.conditions.circuit, Lit::TRUE, guards)
+}

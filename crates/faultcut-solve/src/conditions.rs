@@ -1,0 +1,233 @@
+//! Okun's conditions, as literals of one circuit over the signals.
+//!
+//! A mutant is detected where its fault originates (the site's value changes) and propagates (that changes
+//! the result). Propagation is built once a node, from the root down, and serves every fault there. Where
+//! clauses can trap, a change also shows if it makes the decision go on into a trap that it had avoided.
+
+use faultcut_logic::{
+    AtomId, Catalogue, Connective, Insertion, Literal, Mutant, Node, NodeId, Replacement, Tree, TreeKind,
+};
+
+use crate::circuit::{Circuit, Lit};
+use crate::space::Space;
+
+/// What evaluating a node gives. The value means nothing where it traps.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// Where it is true.
+    pub value: Lit,
+    /// Where it traps.
+    pub trap: Lit,
+}
+
+/// How a node of a formula bears on the result. Each literal is exact within the domain.
+#[derive(Clone, Copy, Debug)]
+pub struct Influence {
+    /// Where short-circuit evaluation comes to the node.
+    pub reached: Lit,
+    /// Where the node's other value would give another result, or a trap.
+    pub propagation: Lit,
+    /// Where it propagates and is false, and where it propagates and is true.
+    pub decides: [Lit; 2],
+}
+
+struct TreeConditions {
+    outcomes: Vec<Outcome>,
+    influences: Vec<Influence>,
+    root: NodeId,
+}
+
+/// The circuit, and the literals in it that stand for the nodes of a catalogue's trees.
+pub struct Conditions {
+    /// Signal `i` is the input [`signal(i)`](signal). Callers may add gates.
+    pub circuit: Circuit,
+    atoms: Vec<Outcome>,
+    trees: Vec<TreeConditions>,
+}
+
+/// The circuit's input for a signal.
+#[inline]
+pub fn signal(index: usize) -> Lit {
+    Lit::of_gate(index + 1)
+}
+
+/// Where an atom, plain or negated, is true.
+#[inline]
+pub fn literal(literal: Literal) -> Lit {
+    signal(literal.atom.index()).inverted_if(literal.negated)
+}
+
+impl Conditions {
+    pub(crate) fn new(space: &Space, catalogue: &Catalogue) -> Self {
+        let mut circuit = Circuit::default();
+        (0..space.signal_count()).for_each(|_| _ = circuit.input());
+        let atoms = catalogue.atoms.iter().map(|(atom, _)| Outcome {
+            value: signal(atom.index()),
+            trap: space.trap_signal(atom).map_or(Lit::FALSE, signal),
+        });
+        let mut conditions = Self { circuit, atoms: atoms.collect(), trees: Vec::new() };
+        for (tree, kind) in catalogue.trees.iter().zip([TreeKind::Written, TreeKind::Dnf]) {
+            conditions.add_tree(tree, kind);
+        }
+        conditions
+    }
+
+    /// Where the decision does not trap. Types and assumptions are the [`Space`]'s part of the domain.
+    pub fn domain(&self) -> Lit {
+        !self.decision().trap
+    }
+
+    /// The outcome of the whole decision.
+    pub fn decision(&self) -> Outcome {
+        self.outcome(TreeKind::Written, self.trees[0].root)
+    }
+
+    /// The outcome of a node or part.
+    pub fn outcome(&self, tree: TreeKind, node: NodeId) -> Outcome {
+        self.trees[tree as usize].outcomes[node.index()]
+    }
+
+    /// The influence of a node of the tree's formula.
+    pub fn influence(&self, tree: TreeKind, node: NodeId) -> Influence {
+        self.trees[tree as usize].influences[node.index()]
+    }
+
+    /// Where `atom` traps if it is evaluated in `tree`.
+    pub fn trap(&self, tree: TreeKind, atom: AtomId) -> Lit {
+        match tree {
+            TreeKind::Written => self.atoms[atom.index()].trap,
+            TreeKind::Dnf => Lit::FALSE,
+        }
+    }
+
+    /// The outcome of what stands at a mutant's site.
+    pub fn replacement(&mut self, mutant: &Mutant) -> Outcome {
+        match mutant.replacement {
+            Replacement::Node(node) => self.outcome(mutant.tree, node),
+            Replacement::Literal(insertion, other) => {
+                let (site, other) = (self.outcome(mutant.tree, mutant.site), self.clause(mutant.tree, other));
+                match insertion {
+                    Insertion::Instead => other,
+                    Insertion::And => self.join(Connective::And, site, other),
+                    Insertion::Or => self.join(Connective::Or, site, other),
+                }
+            }
+        }
+    }
+
+    /// Where, within the domain, a test detects `mutant`: it gives the other result, or traps.
+    pub fn detection(&mut self, mutant: &Mutant) -> Lit {
+        let (old, new) = (self.outcome(mutant.tree, mutant.site), self.replacement(mutant));
+        let influence = self.influence(mutant.tree, mutant.site);
+        let shows = match new.value {
+            Lit::TRUE => influence.decides[0],
+            Lit::FALSE => influence.decides[1],
+            value => {
+                let origination = self.circuit.xor(old.value, value);
+                self.circuit.and(origination, influence.propagation)
+            }
+        };
+        let traps = self.circuit.and(influence.reached, new.trap);
+        self.circuit.or(shows, traps)
+    }
+
+    fn clause(&self, tree: TreeKind, clause: Literal) -> Outcome {
+        Outcome { value: literal(clause), trap: self.trap(tree, clause.atom) }
+    }
+
+    fn join(&mut self, connective: Connective, left: Outcome, right: Outcome) -> Outcome {
+        let value = match absorbing(connective) {
+            Some([stops, settles, result]) => {
+                let neither = [left.value.inverted_if(stops), right.value.inverted_if(settles)];
+                self.circuit.all(neither).inverted_if(result)
+            }
+            None => self.circuit.xor(left.value, right.value).inverted_if(connective == Connective::Iff),
+        };
+        let right_traps = self.circuit.and(goes_on(connective, left.value), right.trap);
+        Outcome { value, trap: self.circuit.or(left.trap, right_traps) }
+    }
+
+    fn add_tree(&mut self, tree: &Tree, kind: TreeKind) {
+        let nodes = tree.formula.nodes();
+        let mut outcomes: Vec<Outcome> = Vec::with_capacity(nodes.len() + tree.parts.len());
+        let mut influences = Vec::new();
+        for (at, &node) in nodes.iter().chain(&tree.parts).enumerate() {
+            outcomes.push(match node {
+                Node::Constant(value) => Outcome { value: Lit::constant(value), trap: Lit::FALSE },
+                Node::Clause(clause) => self.clause(kind, clause),
+                Node::Not(inner) => Outcome { value: !outcomes[inner.index()].value, ..outcomes[inner.index()] },
+                Node::Binary(connective, left, right) => {
+                    self.join(connective, outcomes[left.index()], outcomes[right.index()])
+                }
+            });
+            if at + 1 == nodes.len() {
+                influences = self.influences(nodes, &outcomes);
+            }
+        }
+        self.trees.push(TreeConditions { outcomes, influences, root: tree.formula.root() });
+    }
+
+    fn influences(&mut self, nodes: &[Node], outcomes: &[Outcome]) -> Vec<Influence> {
+        let result = outcomes[nodes.len() - 1].value;
+        let root = Influence { reached: Lit::TRUE, propagation: Lit::TRUE, decides: [!result, result] };
+        let mut influences = vec![root; nodes.len()];
+        for (at, &node) in nodes.iter().enumerate().rev() {
+            let parent = influences[at];
+            match node {
+                Node::Constant(_) | Node::Clause(_) => {}
+                Node::Not(inner) => {
+                    let [is_false, is_true] = parent.decides;
+                    influences[inner.index()] = Influence { decides: [is_true, is_false], ..parent };
+                }
+                Node::Binary(connective, left, right) => {
+                    let operands = [left, right].map(|operand| outcomes[operand.index()]);
+                    [influences[left.index()], influences[right.index()]] =
+                        self.operand_influences(connective, parent, operands);
+                }
+            }
+        }
+        influences
+    }
+
+    fn operand_influences(&mut self, connective: Connective, parent: Influence, operands: [Outcome; 2]) -> [Influence; 2] {
+        let [left, right] = operands;
+        let Some([stops, settles, result]) = absorbing(connective) else {
+            return operands.map(|Outcome { value, .. }| Influence {
+                decides: [!value, value].map(|side| self.circuit.and(parent.propagation, side)),
+                ..parent
+            });
+        };
+        let passes = self.circuit.and(parent.propagation, right.value.inverted_if(settles));
+        let unguards = self.circuit.and(parent.reached, right.trap);
+        let left_propagation = self.circuit.or(passes, unguards);
+        let goes_on = goes_on(connective, left.value);
+        let right_propagation = self.circuit.and(parent.propagation, goes_on);
+        let right_reached = self.circuit.and(parent.reached, goes_on);
+        // An operand that leaves the result open decides exactly where its parent does with the other result.
+        // Sharing that literal gives all the clauses of a chain one guard.
+        let mut operand = |reached, propagation, value: Lit, absorbs: bool| {
+            let mut decides = [parent.decides[usize::from(!result)]; 2];
+            decides[usize::from(absorbs)] = self.circuit.and(propagation, value.inverted_if(!absorbs));
+            Influence { reached, propagation, decides }
+        };
+        [
+            operand(parent.reached, left_propagation, left.value, stops),
+            operand(right_reached, right_propagation, right.value, settles),
+        ]
+    }
+}
+
+/// For a short-circuit operator: the left value that settles it, the right value that does, and the result then.
+fn absorbing(connective: Connective) -> Option<[bool; 3]> {
+    match connective {
+        Connective::And => Some([false, false, false]),
+        Connective::Or => Some([true, true, true]),
+        Connective::Implies => Some([false, true, true]),
+        Connective::Xor | Connective::Iff => None,
+    }
+}
+
+/// Where the right operand is evaluated, given the left one's value.
+fn goes_on(connective: Connective, left: Lit) -> Lit {
+    absorbing(connective).map_or(Lit::TRUE, |[stops, ..]| left.inverted_if(stops))
+}

@@ -1,0 +1,84 @@
+//! The half of the engine for listed domains: a set cover whose rows are objectives and columns points.
+
+mod branch;
+mod local;
+mod piece;
+mod reduce;
+
+use faultcut_logic::{Certificate, Piece};
+
+use crate::SolveError;
+use crate::bits::{self, Matrix};
+use crate::budget::Meter;
+use crate::circuit::Lit;
+use crate::engine::Cover;
+use crate::objective::{Objective, Objectives, signals};
+use crate::prover::Prover;
+use crate::table::Table;
+use piece::{Solution, Solver};
+
+/// The work for one decision's hard pieces, at normal effort.
+const WORK: u64 = 500_000_000;
+
+/// Some rows and columns of the whole problem.
+struct Problem {
+    /// The positions that they have in the whole.
+    rows: Vec<usize>,
+    columns: Vec<usize>,
+    by_row: Matrix,
+    by_column: Matrix,
+}
+
+impl Problem {
+    fn new(rows: Vec<usize>, columns: Vec<usize>, by_row: Matrix) -> Self {
+        Self { rows, columns, by_column: by_row.transposed(), by_row }
+    }
+}
+
+/// A smallest suite for `objectives`, or the best that the budget finds, with a checked certificate.
+pub(crate) fn cover(prover: &Prover, table: &Table, objectives: &Objectives) -> Result<Cover, SolveError> {
+    let t = std::time::Instant::now();
+    let guards: Vec<Lit> = objectives.guards().collect();
+    let guarded = table.evaluate(&prover.conditions.circuit, prover.conditions.domain(), &guards);
+    let row_of = |(at, (_, codes))| signals(codes).map(move |signal| (at, signal));
+    let rows: Vec<(usize, Lit)> = objectives.rows().enumerate().flat_map(row_of).collect();
+    let words = |row: usize| table.narrow(guarded.row(rows[row].0), rows[row].1);
+    let size = |row| words(row).map(|word| word.count_ones() as usize).sum();
+    let sizes: Vec<usize> = (0..rows.len()).map(size).collect();
+    let write = |row, set: &mut [u64]| set.iter_mut().zip(words(row)).for_each(|(slot, word)| *slot = word);
+    let (kept, by_row) = reduce::minimal_rows(table.size(), &sizes, write);
+    let pieces = Problem::new(kept, (0..table.size()).collect(), by_row).reduce();
+    crate::trace!("reduced {:?}", t.elapsed());
+    let (columns, certificate) = solve(&pieces, &mut Meter::new(&prover.budget, WORK));
+    crate::trace!("solved {:?}", t.elapsed());
+    certificate
+        .check(table.size(), |&row| bits::members_of(words(row)))
+        .map_err(|flaw| SolveError::Internal(format!("the bound's certificate fails: {flaw}")))?;
+    crate::trace!("checked {:?}", t.elapsed());
+    Ok(Cover {
+        points: columns.into_iter().map(|at| table.point(at)).collect(),
+        lower_bound: certificate.bound(),
+        certificate: Some(certificate.map(|row| Objective { guard: guards[rows[row].0], signal: rows[row].1 })),
+    })
+}
+
+/// The columns that cover all the pieces, in order, and the certificate.
+fn solve(pieces: &[Problem], meter: &mut Meter) -> (Vec<usize>, Certificate<usize>) {
+    let mut solvers: Vec<Solver> = pieces.iter().map(Solver::new).collect();
+    while !meter.is_spent() && !solvers.iter().all(Solver::is_done) {
+        let open: Vec<&mut Solver> = solvers.iter_mut().filter(|solver| !solver.is_done()).collect();
+        for (waiting, solver) in open.into_iter().enumerate().rev() {
+            meter.lend(meter.left().div_ceil(waiting as u64 + 1), |meter| solver.run_round(meter));
+        }
+    }
+    let (mut chosen, mut certificate) = (Vec::new(), Certificate { pieces: Vec::new() });
+    for (piece, solver) in pieces.iter().zip(solvers) {
+        let Solution { columns, bound } = solver.solution();
+        if columns.len() > bound.tests { crate::trace!("GAP {}x{} {} {}", piece.rows.len(), piece.columns.len(), bound.tests, columns.len()); }
+        chosen.extend(columns.into_iter().map(|at| piece.columns[at]));
+        let objectives = bound.objectives.into_iter().map(|at| piece.rows[at]).collect();
+        certificate.pieces.push(Piece { objectives, ..bound });
+    }
+    chosen.sort_unstable();
+    (chosen, certificate)
+}

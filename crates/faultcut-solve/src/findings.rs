@@ -1,0 +1,26 @@
+//! Logic that a decision does not need: a constant result, or a clause that could be a constant.
+
+use faultcut_logic::{Decision, Finding, TreeKind};
+
+use crate::SolveError;
+use crate::prover::Prover;
+use crate::survey::Survey;
+
+/// Everything that is proven needless in `decision`, the prover's.
+pub fn findings(prover: &mut Prover, decision: &Decision) -> Result<Vec<Finding>, SolveError> {
+    let result = prover.conditions.decision().value;
+    let influence = |(clause, _)| (clause, prover.conditions.influence(TreeKind::Written, clause).decides);
+    let clauses: Vec<_> = decision.formula.clauses().map(influence).collect();
+    let mut survey = Survey::default();
+    prover.survey(&clauses.iter().flat_map(|&(_, decides)| decides).chain([!result, result]).collect(), &mut survey);
+    let mut findings = match [!result, result].map(|side| survey.rules_out(side)) {
+        [true, true] => return Err(SolveError::AlwaysTraps),
+        [false, false] => Vec::new(),
+        [never_false, _] => vec![Finding::Constant(never_false)],
+    };
+    for (clause, [is_false, is_true]) in clauses {
+        let stuck_at = [survey.rules_out(is_true), survey.rules_out(is_false)];
+        findings.extend(stuck_at.contains(&true).then_some(Finding::RedundantClause { clause, stuck_at }));
+    }
+    Ok(findings)
+}

@@ -1,0 +1,55 @@
+//! The main job: the fewest tests that detect a catalogue's mutants.
+
+use faultcut_logic::{Catalogue, Decision, Run, Suite, Test, Value, Verdict};
+use fixedbitset::FixedBitSet;
+
+use crate::SolveError;
+use crate::budget::Budget;
+use crate::findings::findings;
+use crate::prover::Prover;
+use crate::targets::Targets;
+
+/// What to generate, beyond the choice of faults.
+#[derive(Clone, Debug, Default)]
+pub struct Request<'a> {
+    /// The limits on the work.
+    pub budget: Budget,
+    /// By id, mutants that need no new test because the caller has one.
+    pub detected: Option<&'a FixedBitSet>,
+}
+
+/// A smallest suite that detects every detectable mutant of `catalogue`, or the best that the budget finds.
+///
+/// With [`Request::detected`], the tests and the bound are the new ones alone, while the verdicts count the
+/// caller's tests too.
+pub fn generate(decision: &Decision, catalogue: &Catalogue, request: &Request) -> Result<Suite, SolveError> {
+    let mut prover = Prover::new(decision, catalogue, request.budget.clone())?;
+    let targets = Targets::new(&mut prover, catalogue, request.detected);
+    let findings = findings(&mut prover, decision)?;
+    if request.budget.stop.is_due() && targets.verdicts.contains(&Verdict::Undecided) {
+        return Err(SolveError::Stopped);
+    }
+    let cover = prover.cover(&targets.objectives)?;
+    let tests = tests(decision, cover.points.iter().map(|point| prover.space.realize(point)))?;
+    let certificate = cover.certificate.map(|certificate| targets.name(&prover, catalogue, certificate));
+    let mut verdicts = targets.verdicts;
+    let unsure = verdicts.contains(&Verdict::Undecided);
+    let lucky = unsure.then(|| Run::detected_by(decision, catalogue, &tests));
+    for (id, verdict) in verdicts.iter_mut().enumerate() {
+        let is_in = |set: Option<&FixedBitSet>| set.is_some_and(|set| set[id]);
+        if *verdict == Verdict::Survived || *verdict == Verdict::Undecided && (is_in(lucky.as_ref()) || is_in(request.detected)) {
+            *verdict = Verdict::Detected;
+        }
+    }
+    Ok(Suite { tests, verdicts, lower_bound: Some(cover.lower_bound), certificate, findings })
+}
+
+/// Each of `inputs` with the decision's result on it.
+pub fn tests(decision: &Decision, inputs: impl IntoIterator<Item = Vec<Value>>) -> Result<Vec<Test>, SolveError> {
+    let mut evaluator = faultcut_logic::Evaluator::new(&decision.atoms);
+    let test = |values: Vec<Value>| match decision.evaluate_with(&mut evaluator, &values) {
+        Ok(expected) => Ok(Test { values, expected }),
+        Err(outside) => Err(SolveError::Internal(format!("a test is outside the domain: {outside}"))),
+    };
+    inputs.into_iter().map(test).collect()
+}

@@ -1,0 +1,95 @@
+//! Objectives: the things that some test of a suite must do.
+//!
+//! Nearly all of a large decision's objectives have the form "this clause decides, and that atom has this
+//! value". So an objective is a guard and at most one signal, and those that share a guard are one bitset.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::bits;
+use crate::circuit::Lit;
+
+/// Two literals that must hold in one test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Objective {
+    /// Any condition on the signals.
+    pub guard: Lit,
+    /// A signal, plain or inverted, or [`Lit::TRUE`].
+    pub signal: Lit,
+}
+
+impl From<Lit> for Objective {
+    fn from(guard: Lit) -> Self {
+        Self { guard, signal: Lit::TRUE }
+    }
+}
+
+/// A set of objectives: for each guard, in order of arrival, the set of its signals' [codes](Lit::code).
+#[derive(Clone, Debug, Default)]
+pub struct Objectives {
+    rows: IndexMap<Lit, Vec<u64>, FxBuildHasher>,
+}
+
+impl Objectives {
+    /// Adds an objective.
+    pub fn insert(&mut self, objective: impl Into<Objective>) {
+        let Objective { guard, signal } = objective.into();
+        self.extend_row(guard, [signal]);
+    }
+
+    /// Adds an objective with `guard` for each of `signals`.
+    pub fn extend_row(&mut self, guard: Lit, signals: impl IntoIterator<Item = Lit>) {
+        let mut signals = signals.into_iter().peekable();
+        if signals.peek().is_some() {
+            let row = self.rows.entry(guard).or_default();
+            for signal in signals {
+                row.resize(row.len().max(bits::words_for(signal.code() + 1)), 0);
+                bits::insert(row, signal.code());
+            }
+        }
+    }
+
+    /// Whether the set has an objective.
+    pub fn contains(&self, objective: impl Into<Objective>) -> bool {
+        let Objective { guard, signal } = objective.into();
+        bits::has(self.row(guard), signal.code())
+    }
+
+    /// The codes of the signals that go with `guard`.
+    pub fn row(&self, guard: Lit) -> &[u64] {
+        self.rows.get(&guard).map_or(&[], Vec::as_slice)
+    }
+
+    /// Each guard with the codes of its signals, of which it has at least one.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = (Lit, &[u64])> {
+        self.rows.iter().map(|(&guard, codes)| (guard, codes.as_slice()))
+    }
+
+    /// Each guard.
+    pub fn guards(&self) -> impl ExactSizeIterator<Item = Lit> {
+        self.rows.keys().copied()
+    }
+
+    /// Every objective, guard by guard.
+    pub fn iter(&self) -> impl Iterator<Item = Objective> {
+        self.rows().flat_map(|(guard, codes)| signals(codes).map(move |signal| Objective { guard, signal }))
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+}
+
+impl<T: Into<Objective>> FromIterator<T> for Objectives {
+    fn from_iter<I: IntoIterator<Item = T>>(objectives: I) -> Self {
+        let mut set = Self::default();
+        objectives.into_iter().for_each(|objective| set.insert(objective));
+        set
+    }
+}
+
+/// The literals whose codes are in `codes`.
+pub(crate) fn signals(codes: &[u64]) -> impl Iterator<Item = Lit> {
+    bits::members(codes).map(Lit::from_code)
+}

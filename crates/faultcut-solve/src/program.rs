@@ -1,0 +1,63 @@
+//! The gates that some literals depend on, in an order that evaluates them on 64 points at once.
+
+use crate::circuit::{Circuit, Gate, Lit};
+
+#[derive(Clone, Copy)]
+struct Step {
+    gate: u32,
+    is_xor: bool,
+    operands: [Lit; 2],
+}
+
+/// A part of a circuit, ready to run on one word a gate.
+#[derive(Clone, Default)]
+pub struct Program {
+    steps: Vec<Step>,
+    included: Vec<bool>,
+}
+
+/// The 64 values of `lit`, from one word a gate.
+#[inline]
+pub fn word(values: &[u64], lit: Lit) -> u64 {
+    values[lit.gate()] ^ lit.mask()
+}
+
+impl Program {
+    /// The program that computes `lits`.
+    pub fn of(circuit: &Circuit, lits: impl IntoIterator<Item = Lit>) -> Self {
+        let mut program = Self::default();
+        program.include(circuit, lits);
+        program
+    }
+
+    /// Makes the program compute `lits` too.
+    pub fn include(&mut self, circuit: &Circuit, lits: impl IntoIterator<Item = Lit>) {
+        self.included.resize(circuit.gates().len(), false);
+        let start = self.steps.len();
+        let mut pending: Vec<Lit> = lits.into_iter().collect();
+        while let Some(lit) = pending.pop() {
+            let gate = circuit.gates()[lit.gate()];
+            if let Gate::And(a, b) | Gate::Xor(a, b) = gate
+                && !std::mem::replace(&mut self.included[lit.gate()], true)
+            {
+                let is_xor = matches!(gate, Gate::Xor(..));
+                self.steps.push(Step { gate: lit.gate() as u32, is_xor, operands: [a, b] });
+                pending.extend([a, b]);
+            }
+        }
+        self.steps[start..].sort_unstable_by_key(|step| step.gate);
+    }
+
+    /// How many gates it evaluates.
+    pub fn size(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Computes the gates' words from those of the inputs.
+    pub fn run(&self, values: &mut [u64]) {
+        for step in &self.steps {
+            let [a, b] = step.operands.map(|lit| word(values, lit));
+            values[step.gate as usize] = if step.is_xor { a ^ b } else { a & b };
+        }
+    }
+}
