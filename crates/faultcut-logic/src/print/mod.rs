@@ -5,13 +5,14 @@
 mod change;
 mod formula;
 mod term;
+mod types;
 
 use std::ops::Range;
 
 pub use change::Change;
 
 use crate::{AtomId, AtomKind, Atoms, Catalogue, Connective, Decision, Formula, Input, InputId};
-use crate::{Literal, Node, NodeId, Relation, TermId};
+use crate::{Literal, Node, NodeId, Relation, TermId, quote_name};
 use formula::View;
 
 /// Writes the parts of one decision.
@@ -104,9 +105,7 @@ impl<'a> Printer<'a> {
     }
 
     fn write_input(&self, id: InputId, out: &mut String) {
-        let name = &self.inputs[id.index()].name;
-        let quote = if is_bare_name(name) { "" } else { "`" };
-        out.extend([quote, name, quote]);
+        out.push_str(&quote_name(&self.inputs[id.index()].name));
     }
 
     fn write_literal(&self, literal: Literal, out: &mut String) {
@@ -128,10 +127,6 @@ impl<'a> Printer<'a> {
         }
         out.push_str(if bracketed { ")" } else { "" });
     }
-}
-
-fn is_bare_name(name: &str) -> bool {
-    name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 fn written(write: impl FnOnce(&mut String)) -> String {

@@ -1,0 +1,7 @@
+//! Random decisions and brute-force answers, for the tests of every crate.
+
+mod brute;
+mod shape;
+
+pub use brute::{detection_table, domain, mutant_outcome};
+pub use shape::Shape;
