@@ -3,15 +3,26 @@
 //! A *signal* is an atom's value (false where it traps) or the fact that an atom traps. The inputs fall into
 //! independent [`Factor`]s, and each factor lists the valuations that its signals can take.
 
+mod chart;
 mod diagram;
-mod part;
+mod judge;
+mod listing;
+mod plain;
+mod pool;
+mod samples;
+mod system;
+mod tie;
+mod walk;
 
-use faultcut_logic::{AtomId, AtomKind, Atoms, Connective, Decision, Formula, InputId, Node, Value};
+use faultcut_logic::{AtomId, AtomKind, Atoms, Decision, InputId, Outcome, Value};
 use fixedbitset::FixedBitSet;
 
-use crate::circuit::{Circuit, Lit};
-use crate::sat::Sat;
-pub(crate) use part::Part;
+use crate::blast::form::Readings;
+use crate::blast::part::{self, Part};
+use chart::Chart;
+use judge::Judge;
+use listing::Listing;
+pub use tie::Tie;
 
 /// A value for every signal.
 pub type Point = FixedBitSet;
@@ -45,57 +56,50 @@ pub struct EmptyDomain {
     pub assumptions: Vec<usize>,
 }
 
-/// What ties a circuit's signals to real inputs.
-#[derive(Default)]
-pub struct Tie {
-    /// All true exactly when the signals are those of an input that types and assumptions allow.
-    pub holds: Vec<Lit>,
-    /// Further assumptions that may make a hard question easy, strictest first.
-    pub gentle: Vec<Vec<Lit>>,
-}
-
 /// The factors of one decision.
 pub struct Space<'a> {
     decision: &'a Decision,
     atoms: &'a Atoms,
+    /// The atoms that have a trap signal, in order.
+    trapping: Vec<AtomId>,
     factors: Vec<Factor>,
+    /// One for each factor that is more than a free Boolean.
+    details: Vec<Detail<'a>>,
+}
+
+struct Detail<'a> {
+    factor: usize,
+    chart: Chart<'a>,
+    /// The valuations that might have been missing from the first cases, if they could be named.
+    open: Option<Vec<FixedBitSet>>,
 }
 
 impl<'a> Space<'a> {
     /// The space of `atoms`, which are the decision's and then any others.
     pub fn new(decision: &'a Decision, atoms: &'a Atoms) -> Result<Self, EmptyDomain> {
-        let mut space = Self { decision, atoms, factors: Vec::new() };
+        let readings = Readings::new(&decision.inputs, atoms);
+        let trapping =
+            (0..atoms.len()).map(AtomId::new).filter(|&atom| readings.may_trap(atoms, atom)).collect();
+        let mut space = Self { decision, atoms, trapping, factors: Vec::new(), details: Vec::new() };
         for part in part::split(decision, atoms) {
-            let mut cases = Vec::new();
-            for row in 0..1u64 << part.inputs.len() {
-                let value = |atom: AtomId| match atoms[atom].kind {
-                    AtomKind::Input(input) => row >> part.position(input) & 1 == 1,
-                    AtomKind::Compare(..) => unimplemented!("comparisons"),
-                };
-                if part.assumptions.iter().all(|&at| holds(&decision.assumptions[at].formula, value)) {
-                    let mut signals = FixedBitSet::with_capacity(part.atoms.len());
-                    part.atoms.iter().enumerate().for_each(|(at, &atom)| signals.set(at, value(atom)));
-                    let values = (0..part.inputs.len()).map(|at| Value::Bool(row >> at & 1 == 1)).collect();
-                    cases.push(Case { signals, values });
+            match part.atoms[..] {
+                [atom] if part.assumptions.is_empty() && space.is_bare_input(atom) => {
+                    space.add_boolean(part.inputs, atom)
                 }
+                _ => space.add(part, &readings)?,
             }
-            if cases.is_empty() {
-                return Err(EmptyDomain { assumptions: part.assumptions });
-            }
-            let signals = part.atoms.iter().map(|atom| atom.index()).collect();
-            space.factors.push(Factor { inputs: part.inputs, signals, cases, complete: true });
         }
         Ok(space)
     }
 
     /// How many signals there are: one for each atom, then one for each atom that can trap.
     pub fn signal_count(&self) -> usize {
-        self.atoms.len()
+        self.atoms.len() + self.trapping.len()
     }
 
     /// The signal that says that `atom` traps, if it can.
-    pub fn trap_signal(&self, _atom: AtomId) -> Option<usize> {
-        None
+    pub fn trap_signal(&self, atom: AtomId) -> Option<usize> {
+        self.trapping.binary_search(&atom).ok().map(|at| self.atoms.len() + at)
     }
 
     /// The factors. Each input and each signal is in exactly one.
@@ -103,26 +107,13 @@ impl<'a> Space<'a> {
         &self.factors
     }
 
-    /// Ties `signals`, a circuit input for each signal, to real inputs.
-    pub fn tie(&self, circuit: &mut Circuit, signals: &[Lit]) -> Tie {
-        let mut tie = Tie::default();
-        for factor in &self.factors {
-            let own: Vec<Lit> = factor.signals.iter().map(|&signal| signals[signal]).collect();
-            tie.holds.push(diagram::one_of(circuit, &own, factor.cases.iter().map(|case| &case.signals)));
-        }
-        tie.holds.retain(|&lit| lit != Lit::TRUE);
-        tie
-    }
-
-    /// Adds the solver's model as a case to each incomplete factor that lacks it.
-    pub fn learn(&mut self, _tie: &Tie, _sat: &Sat) {}
-
     /// Values for a point each of whose factors is a known case.
     pub fn realize(&self, point: &Point) -> Vec<Value> {
         let mut values = vec![Value::Bool(false); self.decision.inputs.len()];
         for factor in &self.factors {
-            let fits =
-                |case: &&Case| factor.signals.iter().enumerate().all(|(at, &s)| case.signals[at] == point[s]);
+            let fits = |case: &&Case| {
+                factor.signals.iter().enumerate().all(|(at, &signal)| case.signals[at] == point[signal])
+            };
             let case = factor.cases.iter().find(fits).expect("the point is made of known cases");
             factor.inputs.iter().zip(&case.values).for_each(|(input, &value)| values[input.index()] = value);
         }
@@ -131,35 +122,48 @@ impl<'a> Space<'a> {
 
     /// The signals on one test.
     pub fn point_of(&self, values: &[Value]) -> Point {
+        let outcomes = self.atoms.evaluate(values);
         let mut point = Point::with_capacity(self.signal_count());
-        for (id, atom) in self.atoms.iter() {
-            point.set(
-                id.index(),
-                matches!(atom.kind, AtomKind::Input(input) if values[input.index()] == Value::Bool(true)),
-            );
-        }
+        let traps = self.trapping.iter().map(|atom| outcomes[atom.index()] == Outcome::Trap);
+        let signals = outcomes.iter().map(|&outcome| outcome == Outcome::True).chain(traps);
+        signals.enumerate().for_each(|(at, holds)| point.set(at, holds));
         point
+    }
+
+    fn is_bare_input(&self, atom: AtomId) -> bool {
+        matches!(self.atoms[atom].kind, AtomKind::Input(_)) && self.atoms[atom].requires.is_none()
+    }
+
+    fn add_boolean(&mut self, inputs: Vec<InputId>, atom: AtomId) {
+        let case =
+            |value| Case { signals: valuation(&[value], |&value| value), values: vec![Value::Bool(value)] };
+        self.factors.push(Factor {
+            inputs,
+            signals: vec![atom.index()],
+            cases: vec![case(false), case(true)],
+            complete: true,
+        });
+    }
+
+    fn add(&mut self, part: Part, readings: &Readings) -> Result<(), EmptyDomain> {
+        let chart = Chart::new(self.decision, self.atoms, readings, part);
+        let Listing { cases, open } = listing::list(&chart, readings);
+        let complete = open.as_ref().is_some_and(Vec::is_empty);
+        if complete && cases.is_empty() {
+            return Err(EmptyDomain { assumptions: Judge::new(&chart).clash() });
+        }
+        let Part { inputs, atoms, .. } = &chart.skeleton.part;
+        let traps = chart.trapping.iter().filter_map(|&atom| self.trap_signal(atom));
+        let signals = atoms.iter().map(|atom| atom.index()).chain(traps).collect();
+        self.factors.push(Factor { inputs: inputs.clone(), signals, cases, complete });
+        self.details.push(Detail { factor: self.factors.len() - 1, chart, open });
+        Ok(())
     }
 }
 
-fn holds(formula: &Formula, atom: impl Fn(AtomId) -> bool) -> bool {
-    let mut values: Vec<bool> = Vec::new();
-    for node in formula.nodes() {
-        values.push(match *node {
-            Node::Constant(value) => value,
-            Node::Clause(literal) => atom(literal.atom) != literal.negated,
-            Node::Not(operand) => !values[operand.index()],
-            Node::Binary(connective, left, right) => {
-                let (left, right) = (values[left.index()], values[right.index()]);
-                match connective {
-                    Connective::And => left && right,
-                    Connective::Or => left || right,
-                    Connective::Xor => left != right,
-                    Connective::Implies => !left || right,
-                    Connective::Iff => left == right,
-                }
-            }
-        });
-    }
-    values[values.len() - 1]
+/// Which of `signals` hold.
+fn valuation<T>(signals: &[T], holds: impl Fn(&T) -> bool) -> FixedBitSet {
+    let mut valuation = FixedBitSet::with_capacity(signals.len());
+    valuation.extend((0..signals.len()).filter(|&at| holds(&signals[at])));
+    valuation
 }

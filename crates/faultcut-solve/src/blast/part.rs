@@ -22,13 +22,18 @@ impl Part {
     }
 
     /// The position of one of the part's inputs.
-    pub fn position(&self, input: InputId) -> usize {
+    pub fn input_position(&self, input: InputId) -> usize {
         self.inputs.binary_search(&input).expect("a part holds the inputs of its atoms")
+    }
+
+    /// The position of one of the part's atoms.
+    pub fn atom_position(&self, atom: AtomId) -> usize {
+        self.atoms.binary_search(&atom).expect("a part holds the atoms of its formulas")
     }
 }
 
 /// The parts, in order of their first input; those with no input come last.
-pub(super) fn split(decision: &Decision, atoms: &Atoms) -> Vec<Part> {
+pub(crate) fn split(decision: &Decision, atoms: &Atoms) -> Vec<Part> {
     let first_atom = decision.inputs.len();
     let first_assumption = first_atom + atoms.len();
     let mut sets = Sets((0..first_assumption + decision.assumptions.len()).collect());

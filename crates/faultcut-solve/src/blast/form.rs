@@ -1,0 +1,272 @@
+//! Each term read as a linear form: a constant plus multiples of *leaves*, the integers that sums cannot see
+//! into. A float stands for its [key](Layout::key), so it is a constant, a leaf or a leaf negated.
+
+use std::ops::Index;
+
+use faultcut_logic::{Arithmetic, AtomId, Atoms, Input, InputId, Number, Sort, Term, TermId, Type, Unary};
+
+use super::interval::MAX_SHIFT;
+use super::layout::Layout;
+
+/// No number in a form is larger, so a few of them can be added without overflow.
+pub(crate) const GREATEST: i128 = 1 << 100;
+/// A longer sum becomes a leaf, so that a chain of additions takes linear space.
+const MOST_LEAVES: usize = 64;
+
+/// An integer that linear reasoning takes as given. Truth values are 0 and 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Leaf {
+    Input(InputId),
+    /// Whether a float input is NaN.
+    NanInput(InputId),
+    /// A term that is not linear.
+    Term(TermId),
+    /// Whether a float term is NaN.
+    NanTerm(TermId),
+}
+
+/// `constant` plus each leaf times its factor.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Form {
+    /// In order of leaf. No factor is zero.
+    pub sum: Vec<(Leaf, i128)>,
+    pub constant: i128,
+}
+
+impl Form {
+    pub fn leaf(leaf: Leaf) -> Self {
+        Self { sum: vec![(leaf, 1)], constant: 0 }
+    }
+
+    fn constant(constant: i128) -> Self {
+        Self { sum: Vec::new(), constant }
+    }
+
+    /// The difference of two terms' forms.
+    pub fn minus(&self, other: &Self) -> Self {
+        self.plus(-1, other).expect("the numbers in a term's form are far from overflow")
+    }
+
+    /// `self + factor * other`, unless that overflows.
+    fn plus(&self, factor: i128, other: &Self) -> Option<Self> {
+        let sum = combine(1, &self.sum, factor, &other.sum)?;
+        Some(Self { sum, constant: self.constant.checked_add(factor.checked_mul(other.constant)?)? })
+    }
+
+    fn times(&self, factor: i128) -> Option<Self> {
+        Self::default().plus(factor, self)
+    }
+
+    fn is_modest(&self) -> bool {
+        let mut numbers = self.sum.iter().map(|&(_, factor)| factor).chain([self.constant]);
+        self.sum.len() <= MOST_LEAVES && numbers.all(|number| (-GREATEST..=GREATEST).contains(&number))
+    }
+}
+
+/// `a * left + b * right` for sums in order of variable, unless a factor overflows.
+pub(crate) fn combine<V: Copy + Ord>(
+    a: i128,
+    left: &[(V, i128)],
+    b: i128,
+    right: &[(V, i128)],
+) -> Option<Vec<(V, i128)>> {
+    let mut sum = Vec::with_capacity(left.len() + right.len());
+    let (mut left, mut right) = (left.iter().peekable(), right.iter().peekable());
+    while let Some(variable) = [left.peek(), right.peek()].into_iter().flatten().map(|term| term.0).min() {
+        let [x, y] = [&mut left, &mut right]
+            .map(|side| side.next_if(|term| term.0 == variable).map_or(0, |term| term.1));
+        let factor =
+            a.checked_mul(x)?.checked_add(b.checked_mul(y)?).filter(|&factor| factor != i128::MIN)?;
+        sum.extend((factor != 0).then_some((variable, factor)));
+    }
+    Some(sum)
+}
+
+/// Divides the factors by their greatest common divisor, and gives it.
+pub(crate) fn reduce<V>(sum: &mut [(V, i128)]) -> i128 {
+    let mut divisor = 0;
+    for &(_, factor) in sum.iter() {
+        let mut other = factor.abs();
+        if other == 1 {
+            return 1;
+        }
+        while other != 0 {
+            (divisor, other) = (other, divisor % other);
+        }
+    }
+    sum.iter_mut().for_each(|(_, factor)| *factor /= divisor);
+    divisor.max(1)
+}
+
+/// The least integer that is at least `number / divisor`, for a positive `divisor`.
+pub(crate) fn divide_up(number: i128, divisor: i128) -> i128 {
+    if divisor == 1 {
+        number
+    } else {
+        number.div_euclid(divisor) + i128::from(number.rem_euclid(divisor) != 0)
+    }
+}
+
+/// What is known of one term.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reading {
+    pub form: Form,
+    /// The term's value, if it has no input.
+    pub constant: Option<Number>,
+    /// 1 where the term is NaN, else 0.
+    pub nan: Form,
+    pub may_be_infinite: bool,
+    /// Whether it or a term inside it may trap.
+    pub may_trap: bool,
+}
+
+impl Reading {
+    fn is_finite(&self) -> bool {
+        !self.may_be_infinite && self.is_number()
+    }
+
+    fn is_number(&self) -> bool {
+        self.nan.sum.is_empty() && self.nan.constant == 0
+    }
+
+    pub fn integer(&self) -> Option<i128> {
+        if let Some(Number::Int(value)) = self.constant { Some(value) } else { None }
+    }
+}
+
+/// A reading of every term of a table.
+#[derive(Debug)]
+pub(crate) struct Readings(Vec<Reading>);
+
+impl Readings {
+    pub fn new(inputs: &[Input], atoms: &Atoms) -> Self {
+        let mut readings = Self(Vec::with_capacity(atoms.terms().len()));
+        for (id, term, sort) in atoms.terms() {
+            let constant = readings.fold(term, sort);
+            let mut reading = match (sort, &constant) {
+                (Sort::Float(format), &Some(Number::Float(value))) => float_constant(Layout(format), value),
+                (Sort::Float(_), _) => readings.float(inputs, id, term),
+                (_, &Some(Number::Int(value))) => integer(id, Some(Form::constant(value))),
+                _ => integer(id, readings.linear(term)),
+            };
+            reading.may_trap =
+                readings.has_hazard(term, sort) || term.operands().any(|id| readings[id].may_trap);
+            readings.0.push(Reading { constant, ..reading });
+        }
+        readings
+    }
+
+    /// Whether an atom may trap, as far as its text shows.
+    pub fn may_trap(&self, atoms: &Atoms, atom: AtomId) -> bool {
+        atoms[atom].requires.is_some() || atoms[atom].kind.sides().any(|side| self[side].may_trap)
+    }
+
+    /// Whether the term's own operation may trap.
+    pub fn has_hazard(&self, term: &Term, sort: Sort) -> bool {
+        let &Term::Binary(operation, _, right) = term else { return false };
+        match operation {
+            Arithmetic::Divide | Arithmetic::Remainder => {
+                sort == Sort::Int && self[right].integer().is_none_or(|n| n == 0)
+            }
+            Arithmetic::ShiftLeft | Arithmetic::ShiftRight => self.count(right).is_none(),
+            _ => false,
+        }
+    }
+
+    fn count(&self, term: TermId) -> Option<i128> {
+        self[term].integer().filter(|count| (0..=MAX_SHIFT as i128).contains(count))
+    }
+
+    fn fold(&self, term: &Term, sort: Sort) -> Option<Number> {
+        let constant = |id: TermId| self[id].constant.as_ref();
+        Some(match *term {
+            Term::Input(_) => return None,
+            Term::Int { value, .. } => Number::Int(value),
+            Term::Float { bits, .. } => Number::Float(f64::from_bits(bits)),
+            Term::Unary(operation, operand) => Number::unary(operation, constant(operand)?, sort),
+            Term::Binary(operation, left, right) => {
+                Number::binary(operation, constant(left)?, constant(right)?, sort)
+            }
+        })
+    }
+
+    fn linear(&self, term: &Term) -> Option<Form> {
+        let form = |id: TermId| &self[id].form;
+        match *term {
+            Term::Input(input) => Some(Form::leaf(Leaf::Input(input))),
+            Term::Unary(Unary::Negate, operand) => form(operand).times(-1),
+            Term::Unary(Unary::Complement, operand) => Form::constant(-1).plus(-1, form(operand)),
+            Term::Binary(Arithmetic::Add, left, right) => form(left).plus(1, form(right)),
+            Term::Binary(Arithmetic::Subtract, left, right) => form(left).plus(-1, form(right)),
+            Term::Binary(Arithmetic::Multiply, left, right) => match self[left].integer() {
+                Some(factor) => form(right).times(factor),
+                None => form(left).times(self[right].integer()?),
+            },
+            Term::Binary(Arithmetic::ShiftLeft, left, right) => form(left).times(1 << self.count(right)?),
+            _ => None,
+        }
+    }
+
+    fn float(&self, inputs: &[Input], id: TermId, term: &Term) -> Reading {
+        let opaque = |nan, may_be_infinite| Reading {
+            form: Form::leaf(Leaf::Term(id)),
+            nan,
+            may_be_infinite,
+            ..Reading::default()
+        };
+        match *term {
+            Term::Input(input) => {
+                let special = matches!(inputs[input.index()].ty, Type::Float(ty) if ty.nan);
+                let nan = if special { Form::leaf(Leaf::NanInput(input)) } else { Form::default() };
+                Reading { form: Form::leaf(Leaf::Input(input)), ..opaque(nan, special) }
+            }
+            Term::Unary(Unary::Negate, operand) => {
+                Reading { form: Form::default().minus(&self[operand].form), ..self[operand].clone() }
+            }
+            Term::Unary(Unary::Abs, operand) => {
+                opaque(self[operand].nan.clone(), self[operand].may_be_infinite)
+            }
+            Term::Unary(_, operand) => opaque(self[operand].nan.clone(), true),
+            Term::Binary(operation, left, right) => {
+                let (left, right) = (&self[left], &self[right]);
+                let nonzero =
+                    |side: &Reading| side.is_finite() && side.form.sum.is_empty() && side.form.constant != 0;
+                let defined = match operation {
+                    Arithmetic::Add | Arithmetic::Subtract => left.is_finite() || right.is_finite(),
+                    Arithmetic::Multiply => {
+                        left.is_finite() && right.is_finite() || nonzero(left) || nonzero(right)
+                    }
+                    Arithmetic::Divide => nonzero(left) || nonzero(right),
+                    _ => true,
+                };
+                let number = defined && left.is_number() && right.is_number();
+                opaque(if number { Form::default() } else { Form::leaf(Leaf::NanTerm(id)) }, true)
+            }
+            Term::Int { .. } | Term::Float { .. } => unreachable!("a literal is a constant"),
+        }
+    }
+}
+
+fn integer(id: TermId, form: Option<Form>) -> Reading {
+    Reading {
+        form: form.filter(Form::is_modest).unwrap_or_else(|| Form::leaf(Leaf::Term(id))),
+        ..Reading::default()
+    }
+}
+
+fn float_constant(layout: Layout, value: f64) -> Reading {
+    Reading {
+        form: Form::constant(layout.key(value)),
+        nan: Form::constant(value.is_nan().into()),
+        may_be_infinite: value.is_infinite(),
+        ..Reading::default()
+    }
+}
+
+impl Index<TermId> for Readings {
+    type Output = Reading;
+
+    fn index(&self, id: TermId) -> &Reading {
+        &self.0[id.index()]
+    }
+}

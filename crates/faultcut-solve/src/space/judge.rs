@@ -1,0 +1,124 @@
+//! Questions about one factor that only its bit-blasted circuit can answer, under a counted budget.
+
+use faultcut_logic::Value;
+use fixedbitset::FixedBitSet;
+
+use super::chart::Chart;
+use crate::blast::Encoding;
+use crate::circuit::{Circuit, Lit};
+use crate::sat::{Answer, Sat};
+
+/// The conflicts that the first question may take, times the circuit's gates.
+const CONFLICT_WORK: usize = 60_000_000;
+/// The questions that may be asked, times the circuit's gates.
+const QUESTION_WORK: usize = 10_000_000;
+/// Below this, questions are not worth asking.
+const LEAST_CONFLICTS: u32 = 50;
+
+/// What SAT says of a valuation.
+pub(super) enum Ruling {
+    /// These values give these signals.
+    Possible(FixedBitSet, Vec<Value>),
+    /// No input gives the signals at these positions the values that they have.
+    Impossible(Vec<usize>),
+    Unknown,
+}
+
+pub(super) struct Judge<'c> {
+    chart: &'c Chart<'c>,
+    circuit: Circuit,
+    encoding: Encoding,
+    signals: Vec<Lit>,
+    gentle: Vec<Vec<Lit>>,
+    sat: Option<Sat>,
+    /// What the next question may take. Each one that fails lowers it, which bounds the sum.
+    conflicts: u32,
+    questions: usize,
+}
+
+impl<'c> Judge<'c> {
+    pub fn new(chart: &'c Chart) -> Self {
+        let mut circuit = Circuit::default();
+        let encoding = chart.encode(&mut circuit);
+        let (signals, gentle) = (chart.signals(|atom| encoding.atom(atom)), encoding.gentle(&mut circuit));
+        let size = circuit.gates().len() + 1000;
+        let (conflicts, questions) =
+            (((CONFLICT_WORK / size) as u32).max(LEAST_CONFLICTS), QUESTION_WORK.div_ceil(size));
+        Self { chart, circuit, encoding, signals, gentle, sat: None, conflicts, questions }
+    }
+
+    pub fn gates(&self) -> usize {
+        self.circuit.gates().len()
+    }
+
+    /// Whether an input of the domain has `valuation` or, with none, whether there is any input.
+    pub fn rule(&mut self, valuation: Option<&FixedBitSet>) -> Ruling {
+        if self.questions == 0 || self.conflicts < LEAST_CONFLICTS {
+            return Ruling::Unknown;
+        }
+        self.questions -= 1;
+        let wanted = |valuation: &FixedBitSet| {
+            self.signals.iter().enumerate().map(|(at, lit)| lit.inverted_if(!valuation[at])).collect()
+        };
+        let asked: Vec<Lit> = valuation.map_or_else(Vec::new, wanted);
+        let answer = self.ask(&[self.encoding.assumptions(), &asked].concat());
+        let sat = self.sat.as_ref().expect("a question was just asked");
+        match answer {
+            Answer::Possible => {
+                let values: Vec<Value> = self
+                    .chart
+                    .skeleton
+                    .part
+                    .inputs
+                    .iter()
+                    .map(|&input| self.encoding.decode(input, sat))
+                    .collect();
+                Ruling::Possible(super::valuation(&self.signals, |&lit| sat.value(lit)), values)
+            }
+            Answer::Impossible => {
+                Ruling::Impossible((0..asked.len()).filter(|&at| sat.is_to_blame(asked[at])).collect())
+            }
+            Answer::Unknown => {
+                self.conflicts -= self.conflicts / 3;
+                Ruling::Unknown
+            }
+        }
+    }
+
+    /// Assumptions that clash, none of which is known to be needless, given that all together do. They go by
+    /// their position in the decision.
+    pub fn clash(&mut self) -> Vec<usize> {
+        let lits = self.encoding.assumptions().to_vec();
+        let (mut needed, mut untried): (Vec<usize>, Vec<usize>) = (Vec::new(), (0..lits.len()).collect());
+        while let Some(left_out) = untried.pop() {
+            let others: Vec<Lit> = needed.iter().chain(&untried).map(|&at| lits[at]).collect();
+            if self.ask(&others) == Answer::Impossible {
+                untried.retain(|&at| self.sat.as_ref().is_some_and(|sat| sat.is_to_blame(lits[at])));
+            } else {
+                needed.push(left_out);
+            }
+        }
+        needed.iter().rev().map(|&at| self.chart.skeleton.part.assumptions[at]).collect()
+    }
+
+    /// Short numbers go first, since they are both easier to find and to read.
+    fn ask(&mut self, lits: &[Lit]) -> Answer {
+        let sat = self.sat.get_or_insert_with(|| {
+            let mut sat = Sat::default();
+            self.encoding.ranges().into_iter().for_each(|lit| sat.require_any(&self.circuit, &[lit]));
+            // A model gives a value only to what the solver has met.
+            self.signals.iter().for_each(|&lit| sat.require_any(&self.circuit, &[lit, !lit]));
+            sat
+        });
+        for gentle in &self.gentle {
+            match sat.solve(&self.circuit, &[lits, gentle].concat(), self.conflicts / 4) {
+                Answer::Impossible if !gentle.iter().any(|&lit| sat.is_to_blame(lit)) => {
+                    return Answer::Impossible;
+                }
+                Answer::Possible => return Answer::Possible,
+                Answer::Impossible | Answer::Unknown => {}
+            }
+        }
+        sat.solve(&self.circuit, lits, self.conflicts)
+    }
+}

@@ -1,0 +1,93 @@
+//! Holds a circuit's signals to the valuations that real inputs give, in the cheapest exact way.
+//!
+//! A complete factor is the list of its cases, and needs no arithmetic. Any other is bit-blasted; but if its
+//! open valuations can be named, the solver is held to the arithmetic only on those.
+
+use fixedbitset::FixedBitSet;
+
+use super::chart::Probe;
+use super::diagram::one_of;
+use super::{Case, Detail, Factor, Space, valuation};
+use crate::blast::Encoding;
+use crate::circuit::{Circuit, Lit};
+use crate::sat::Sat;
+
+/// What ties a circuit's signals to real inputs.
+#[derive(Default)]
+pub struct Tie {
+    /// All true exactly when the signals are those of an input that types and assumptions allow.
+    pub holds: Vec<Lit>,
+    /// Further assumptions that may make a hard question easy, strictest first.
+    pub gentle: Vec<Vec<Lit>>,
+    blasted: Vec<Blasted>,
+}
+
+/// An incomplete factor in the circuit.
+struct Blasted {
+    /// A position in [`Space::details`].
+    detail: usize,
+    signals: Vec<Lit>,
+    encoding: Encoding,
+}
+
+impl Space<'_> {
+    /// Ties `signals`, a circuit input for each signal, to real inputs.
+    pub fn tie(&self, circuit: &mut Circuit, signals: &[Lit]) -> Tie {
+        let mut tie = Tie::default();
+        for (at, detail) in self.details.iter().enumerate() {
+            let factor = &self.factors[detail.factor];
+            let own: Vec<Lit> = factor.signals.iter().map(|&signal| signals[signal]).collect();
+            let is_boolean = detail
+                .chart
+                .skeleton
+                .part
+                .atoms
+                .iter()
+                .all(|&atom| self.atoms[atom].kind.sides().next().is_none());
+            if factor.complete && !is_boolean {
+                tie.holds.push(one_of(circuit, &own, factor.cases.iter().map(|case| &case.signals)));
+                continue;
+            }
+            let encoding = tie.blast(circuit, factor, detail, &own);
+            tie.blasted.extend((!factor.complete).then_some(Blasted { detail: at, signals: own, encoding }));
+        }
+        tie.holds.retain(|&lit| lit != Lit::TRUE);
+        tie
+    }
+
+    /// Adds the solver's model as a case to each incomplete factor that lacks it.
+    pub fn learn(&mut self, tie: &Tie, sat: &Sat) {
+        for Blasted { detail, signals, encoding } in &tie.blasted {
+            let Detail { factor, chart, .. } = &self.details[*detail];
+            let factor = &mut self.factors[*factor];
+            let signals: FixedBitSet = valuation(signals, |&lit| sat.value(lit));
+            if factor.cases.iter().all(|case| case.signals != signals) {
+                let values = factor.inputs.iter().map(|&input| encoding.decode(input, sat)).collect();
+                factor.cases.push(Case { signals, values: Probe::new(chart).polish(values) });
+            }
+        }
+    }
+}
+
+impl Tie {
+    fn blast(&mut self, circuit: &mut Circuit, factor: &Factor, detail: &Detail, own: &[Lit]) -> Encoding {
+        let encoding = detail.chart.encode(circuit);
+        let real = detail.chart.signals(|atom| encoding.atom(atom));
+        let mut exact = encoding.domain();
+        exact.extend(own.iter().zip(real).map(|(&signal, real)| !circuit.xor(signal, real)));
+        match &detail.open {
+            Some(open) if !open.is_empty() => {
+                let known = one_of(circuit, own, factor.cases.iter().map(|case| &case.signals));
+                exact.push(one_of(circuit, own, open.iter()));
+                let new = circuit.all(exact);
+                self.holds.push(circuit.or(known, new));
+            }
+            _ => self.holds.extend(exact),
+        }
+        for (level, short) in encoding.gentle(circuit).into_iter().enumerate() {
+            self.gentle.resize_with(self.gentle.len().max(level + 1), Vec::new);
+            self.gentle[level].extend(short);
+        }
+        encoding
+    }
+}

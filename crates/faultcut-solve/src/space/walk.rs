@@ -1,0 +1,155 @@
+//! A depth-first walk that picks a region on each axis in turn.
+//!
+//! A branch is left as soon as the assumptions fail on the cuts chosen so far or the regions contradict each
+//! other. So a walk that ends has come to every valuation of the signals that the system allows.
+
+use fastrand::Rng;
+use fixedbitset::FixedBitSet;
+
+use super::chart::Chart;
+use super::system::{Span, System};
+use crate::blast::skeleton::{Axis, Skeleton};
+use crate::circuit::{Gate, Lit};
+
+/// Walks one factor's axes, again and again.
+pub(super) struct Walk<'c> {
+    skeleton: &'c Skeleton,
+    signals: Vec<Lit>,
+    /// Each gate's value, as far as the regions chosen decide it.
+    gates: Vec<Option<bool>>,
+    valuation: FixedBitSet,
+    choices: Vec<Choice>,
+    /// The work still allowed, in rough nanoseconds.
+    pub work: usize,
+}
+
+/// The regions of one axis that are within reach, and how to undo the one being tried.
+struct Choice {
+    first: usize,
+    count: usize,
+    start: usize,
+    tried: usize,
+    span: Span,
+    rows: usize,
+}
+
+impl<'c> Walk<'c> {
+    pub fn new(chart: &'c Chart) -> Self {
+        let skeleton = &chart.skeleton;
+        let signals = chart.signals(|atom| skeleton.atoms[skeleton.part.atom_position(atom)]);
+        let valuation = FixedBitSet::with_capacity(signals.len());
+        Self {
+            skeleton,
+            signals,
+            gates: vec![None; skeleton.circuit.gates().len()],
+            valuation,
+            choices: Vec::new(),
+            work: 0,
+        }
+    }
+
+    /// Calls `visit` with the signals and the narrowed system at the end of each branch, for as long as it
+    /// gives true. With `rng`, each axis starts at a random region. Tells whether the walk came to its end.
+    pub fn run(
+        &mut self,
+        mut system: System,
+        mut rng: Option<&mut Rng>,
+        mut visit: impl FnMut(&FixedBitSet, &System) -> bool,
+    ) -> bool {
+        self.choices.clear();
+        self.gates.fill(None);
+        loop {
+            match self.skeleton.axes.get(self.choices.len()) {
+                Some(axis) => self.choices.push(Choice::new(axis, &system, rng.as_deref_mut())),
+                None if self.may_be_allowed() && !visit(self.valuation(), &system) => return false,
+                None => {}
+            }
+            if !self.advance(&mut system) {
+                return self.choices.is_empty();
+            }
+        }
+    }
+
+    pub fn spend(&mut self, work: usize) {
+        self.work = self.work.saturating_sub(work);
+    }
+
+    /// Moves to the next region worth entering, backing up as need be. False at the end or out of work.
+    fn advance(&mut self, system: &mut System) -> bool {
+        while let Some(depth) = self.choices.len().checked_sub(1) {
+            let axis = &self.skeleton.axes[depth];
+            self.spend(20 + axis.cuts.len() + system.work.take());
+            if self.work == 0 {
+                return false;
+            }
+            let choice = &mut self.choices[depth];
+            let region = choice.next(axis, system);
+            let is_forced = choice.count == 1;
+            for (at, (_, cut)) in axis.cuts.iter().enumerate() {
+                self.gates[cut.gate()] = region.map(|region| at < region);
+            }
+            if region.is_none() {
+                self.choices.pop();
+            } else if is_forced || depth + 1 == self.skeleton.axes.len() || self.is_promising(axis, system) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn is_promising(&mut self, axis: &Axis, system: &System) -> bool {
+        (self.skeleton.allowed == Lit::TRUE || self.may_be_allowed())
+            && (axis.sum.len() == 1 || !system.is_refuted())
+    }
+
+    fn may_be_allowed(&mut self) -> bool {
+        self.spend(3 * self.gates.len());
+        for (at, &gate) in self.skeleton.circuit.gates().iter().enumerate() {
+            self.gates[at] = match gate {
+                Gate::False => Some(false),
+                Gate::Input => continue,
+                Gate::And(a, b) => match (self.value(a), self.value(b)) {
+                    (Some(false), _) | (_, Some(false)) => Some(false),
+                    (a, b) => a.and(b),
+                },
+                Gate::Xor(a, b) => self.value(a).zip(self.value(b)).map(|(a, b)| a != b),
+            };
+        }
+        self.value(self.skeleton.allowed) != Some(false)
+    }
+
+    fn valuation(&mut self) -> &FixedBitSet {
+        self.spend(100 + 2 * self.signals.len());
+        for at in 0..self.signals.len() {
+            self.valuation.set(at, self.value(self.signals[at]) == Some(true));
+        }
+        &self.valuation
+    }
+
+    fn value(&self, lit: Lit) -> Option<bool> {
+        self.gates[lit.gate()].map(|value| value != lit.is_inverted())
+    }
+}
+
+impl Choice {
+    fn new(axis: &Axis, system: &System, rng: Option<&mut Rng>) -> Self {
+        let reach = system.reach(&axis.sum);
+        let first = axis.region_of(reach.low);
+        let count = axis.region_of(reach.high) - first + 1;
+        let start = rng.map_or(0, |rng| rng.u32(..count as u32) as usize);
+        Self { first, count, start, tried: 0, span: system.spans[axis.sum[0].0], rows: system.rows.len() }
+    }
+
+    /// Takes the last region out of `system`, and puts the next one in.
+    fn next(&mut self, axis: &Axis, system: &mut System) -> Option<usize> {
+        system.spans[axis.sum[0].0] = self.span;
+        system.rows.truncate(self.rows);
+        let region =
+            (self.tried < self.count).then(|| self.first + (self.start + self.tried) % self.count)?;
+        self.tried += 1;
+        if self.count > 1 {
+            system.restrict(&axis.sum, axis.region(region));
+        }
+        Some(region)
+    }
+}
