@@ -1,1 +1,135 @@
-//! Decisions out of source files.
+//! Decisions out of C, C++, Rust and Python source, with no build system.
+//!
+//! [`extract`] works in two passes. The first parses each file by itself, and keeps its decisions and
+//! declarations. The second gives each decision its meaning from the declarations of the whole tree, and
+//! writes it as a [`Model`] in the specification language.
+
+mod declare;
+mod diff;
+mod extract;
+mod language;
+mod meaning;
+mod model;
+mod name;
+mod syntax;
+mod tree;
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+pub use diff::{Diff, DiffError};
+pub use extract::extract;
+pub use meaning::{DataModel, Widths};
+pub use model::{Model, Origin};
+
+/// Whether a path is a folder, or has the extension of a language that can be read.
+pub fn is_source(path: &Path) -> bool {
+    path.is_dir() || language::Language::of(path).is_some()
+}
+
+/// How to read source code.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Decisions with fewer clauses are left out. One with none always is.
+    pub min_clauses: usize,
+    /// The target. Without one, tests are for the default and findings must also hold on a 32-bit target.
+    pub data_model: Option<DataModel>,
+    /// Folders whose headers are read for their declarations only.
+    pub include: Vec<PathBuf>,
+}
+
+/// Everything that was found in some source files.
+#[derive(Debug, Default)]
+pub struct Extraction {
+    /// How many files were searched.
+    pub files: usize,
+    /// The decisions.
+    pub decisions: Vec<Extracted>,
+    /// The decisions that could not be read.
+    pub unread: Vec<Unread>,
+    /// How many expressions were passed over on purpose.
+    pub left_out: LeftOut,
+    /// The files and folders that could not be read.
+    pub errors: Vec<FileError>,
+}
+
+/// Counts of the expressions that were passed over on purpose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LeftOut {
+    /// Decisions with fewer clauses than were asked for.
+    pub small: usize,
+    /// Conditions that are made of constants, as in `while (1)`.
+    pub fixed: usize,
+    /// And/or expressions that only pick a value, as in `names or []`.
+    pub values: usize,
+}
+
+/// A decision of the source code.
+#[derive(Clone, Debug)]
+pub struct Extracted {
+    /// A name that no other decision has, and that does not depend on its line.
+    pub name: String,
+    /// Where it stands.
+    pub location: Location,
+    /// Its source text, on one line.
+    pub text: String,
+    /// The model to make tests from.
+    pub model: Model,
+    /// What `model` takes for granted, in words.
+    pub assumed: Vec<String>,
+    /// Models that take nothing for granted. A finding is true of the program if there is at least one of
+    /// these and it holds in each.
+    pub cautious: Vec<Model>,
+}
+
+/// A decision that could not be read.
+#[derive(Clone, Debug)]
+pub struct Unread {
+    /// Where it stands.
+    pub location: Location,
+    /// The start of its text, on one line.
+    pub text: String,
+    /// Why it could not be read.
+    pub obstacle: Obstacle,
+}
+
+/// Why a decision could not be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Obstacle {
+    /// It is several decisions, one for each build.
+    #[error("it has an #if inside")]
+    Directive,
+    /// The parser failed on it.
+    #[error("it does not parse, perhaps because of a macro")]
+    Syntax,
+    /// It is past the limit on nesting.
+    #[error("it is nested too deeply")]
+    TooDeep,
+}
+
+/// The lines of a file that a decision stands on, counted from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// The file.
+    pub file: PathBuf,
+    /// The first line.
+    pub line: usize,
+    /// The last line.
+    pub last_line: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}", self.file.display(), self.line)
+    }
+}
+
+/// A file or folder that could not be read.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {path}: {error}")]
+pub struct FileError {
+    /// The file or folder.
+    pub path: PathBuf,
+    /// What went wrong.
+    pub error: io::Error,
+}

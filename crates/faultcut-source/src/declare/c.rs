@@ -1,0 +1,293 @@
+//! The declarations of C and C++.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
+use tree_sitter::Node;
+
+use super::{Item, TYPE_DEPTH, function, member, tag};
+use crate::syntax::expr::{Expr, Written};
+use crate::syntax::scope::Local;
+use crate::syntax::{Reader, descendants};
+
+/// One name that a declaration declares.
+struct Declared<'t> {
+    name: Node<'t>,
+    /// Its type, or that of its result if it is a function.
+    ty: Written,
+    /// The parameter list, if it is a function.
+    parameters: Option<Node<'t>>,
+    value: Option<Node<'t>>,
+}
+
+pub fn declare(reader: &mut Reader, node: Node, _ancestors: &[Node]) {
+    match node.kind() {
+        "function_definition" => function_definition(reader, node),
+        "lambda_expression" => {
+            let list =
+                node.child_by_field_name("declarator").and_then(|it| it.child_by_field_name("parameters"));
+            bind_parameters(reader, list);
+        }
+        "catch_clause" => bind_parameters(reader, node.child_by_field_name("parameters")),
+        "lambda_capture_initializer" => withdraw(reader, node.child_by_field_name("left")),
+        "declaration" | "field_declaration" | "for_range_loop" => variables(reader, node),
+        "type_definition" => {
+            for Declared { name, ty, parameters, .. } in declared(reader, node) {
+                let sure = parameters.is_none() && !node.has_error();
+                reader.define(reader.text(name), Item::Alias(if sure { ty } else { Written::Unknown }), node);
+            }
+        }
+        "alias_declaration" => {
+            let ty = super::cast_type(reader, node.child_by_field_name("type"));
+            reader.define(reader.field(node, "name").unwrap_or_default(), Item::Alias(ty), node);
+        }
+        "enum_specifier" => enumeration(reader, node),
+        "namespace_definition" => {
+            for name in reader.field(node, "name").unwrap_or_default().split("::") {
+                reader.define(name, Item::Namespace, node);
+            }
+        }
+        "template_parameter_list" => template_parameters(reader, node),
+        _ if node.child_by_field_name("body").is_some() => record(reader, node),
+        _ => {}
+    }
+}
+
+/// The type of a cast or an alias.
+pub fn described(reader: &mut Reader, node: Node) -> Written {
+    let base = base_type(reader, node);
+    match node.child_by_field_name("declarator") {
+        None => base,
+        Some(layer) if layer.kind() == "abstract_pointer_declarator" && layer.named_child_count() == 0 => {
+            Written::Pointer(Box::new(base))
+        }
+        Some(_) => Written::Unknown,
+    }
+}
+
+fn has_word(reader: &Reader, node: Node, words: &[&str]) -> bool {
+    let is_word = |part: Node| matches!(part.kind(), "type_qualifier" | "storage_class_specifier");
+    node.children(&mut node.walk()).any(|part| is_word(part) && words.contains(&reader.text(part)))
+}
+
+/// A type with the `volatile` or `_Atomic` that a node puts on it: either can change between two reads.
+fn qualified(reader: &Reader, node: Node, ty: Written) -> Written {
+    if has_word(reader, node, &["volatile", "_Atomic"]) { Written::Volatile(Box::new(ty)) } else { ty }
+}
+
+/// The name that a struct's or an enum's members are filed under. One without a name is known by its text.
+fn tag_name(reader: &Reader, specifier: Node) -> String {
+    match reader.field(specifier, "name") {
+        Some(name) => last_segment(name).to_owned(),
+        None => format!("{:x}", FxBuildHasher.hash_one(reader.text(specifier))),
+    }
+}
+
+fn last_segment(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path).trim()
+}
+
+/// The type that stands before the declarators.
+fn base_type(reader: &Reader, node: Node) -> Written {
+    let Some(specifier) = node.child_by_field_name("type") else { return Written::Unknown };
+    let ty = match specifier.kind() {
+        "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => {
+            Written::Named(tag(&tag_name(reader, specifier)))
+        }
+        _ => {
+            let words = reader.text(specifier).split_whitespace();
+            let words: Vec<&str> = words.filter(|word| !matches!(*word, "const" | "volatile")).collect();
+            qualified(reader, specifier, Written::Named(words.join(" ")))
+        }
+    };
+    qualified(reader, node, ty)
+}
+
+/// Each name that a node's declarators declare.
+fn declared<'t>(reader: &mut Reader, node: Node<'t>) -> Vec<Declared<'t>> {
+    let base = base_type(reader, node);
+    let declarators: Vec<Node> = node.children_by_field_name("declarator", &mut node.walk()).collect();
+    declarators.into_iter().filter_map(|declarator| unwrap(reader, declarator, base.clone())).collect()
+}
+
+/// Follows a declarator inwards to its name, and builds the type on the way.
+fn unwrap<'t>(reader: &mut Reader, mut node: Node<'t>, mut ty: Written) -> Option<Declared<'t>> {
+    let (mut parameters, mut value) = (None, None);
+    for _ in 0..TYPE_DEPTH {
+        match node.kind() {
+            "init_declarator" => value = node.child_by_field_name("value"),
+            "function_declarator" => parameters = node.child_by_field_name("parameters"),
+            "pointer_declarator" | "pointer_type_declarator" => {
+                let target = if parameters.take().is_some() { Written::Unknown } else { ty };
+                ty = qualified(reader, node, Written::Pointer(Box::new(target)));
+            }
+            "reference_declarator" => ty = Written::Reference(Box::new(ty)),
+            "array_declarator" => {
+                let length = node.child_by_field_name("size").map(|size| Arc::new(reader.value(size)));
+                ty = Written::Array(Box::new(ty), length);
+            }
+            "parenthesized_declarator" | "attributed_declarator" => {}
+            _ => return Some(Declared { name: node, ty, parameters, value }),
+        }
+        node = node.child_by_field_name("declarator").or_else(|| node.named_child(0))?;
+    }
+    None
+}
+
+/// Makes every name under a node unknown, since the node may declare it.
+fn withdraw(reader: &mut Reader, node: Option<Node>) {
+    for name in node.into_iter().flat_map(descendants).filter(|name| name.kind() == "identifier") {
+        if reader.scopes.around.depth > 0 {
+            reader.scopes.bind(reader.text(name), Local { escapes: true, ..Local::default() });
+        }
+    }
+}
+
+fn function_definition(reader: &mut Reader, node: Node) {
+    let Some(Declared { name, ty, parameters, .. }) = declared(reader, node).pop() else { return };
+    let path = reader.text(name);
+    if reader.language.keywords.0.contains(&path) {
+        return;
+    }
+    match path.rsplit("::").nth(1) {
+        Some(class) => reader.scopes.around.owner = class.split('<').next().map(|class| class.trim().into()),
+        None => reader.define(function(&scoped(reader, path)), Item::Function(ty), node),
+    }
+    reader.scopes.around.function = Some(last_segment(path).into());
+    if let Some(owner) = reader.scopes.around.owner.clone() {
+        let ty = Written::Pointer(Box::new(Written::Named(tag(&owner))));
+        reader.scopes.bind("this", Local { ty, ..Local::default() });
+    }
+    bind_parameters(reader, parameters);
+}
+
+/// A name as it is filed: as a member, if it is declared in a class.
+fn scoped(reader: &Reader, name: &str) -> String {
+    reader.scopes.around.owner.as_ref().map_or_else(|| name.to_owned(), |owner| member(owner, name))
+}
+
+fn bind_parameters(reader: &mut Reader, list: Option<Node>) {
+    let Some(list) = list else { return };
+    for parameter in reader.parts(list) {
+        if parameter.has_error() || parameter.kind() == "identifier" || reader.has_directive(list) {
+            withdraw(reader, Some(parameter));
+            continue;
+        }
+        for Declared { name, ty, parameters, .. } in declared(reader, parameter) {
+            let ty = match ty {
+                _ if parameters.is_some() => Written::Unknown,
+                Written::Array(element, _) => Written::Pointer(element),
+                ty => ty,
+            };
+            bind(reader, name, Local { ty, ..Local::default() });
+        }
+    }
+}
+
+fn bind(reader: &mut Reader, name: Node, mut local: Local) {
+    let text = reader.text(name);
+    // Only the branches of an `#if` can declare a name twice in a scope.
+    if reader.scopes.binds_here(text) {
+        local = Local { escapes: true, ..Local::default() };
+    }
+    local.escapes |= matches!(local.ty, Written::Reference(_) | Written::Array(..));
+    reader.scopes.bind(text, local);
+}
+
+fn variables(reader: &mut Reader, node: Node) {
+    let is_field = node.kind() == "field_declaration";
+    let is_local = reader.scopes.around.depth > 0 && !is_field;
+    let is_sure = node.kind() == "for_range_loop" || !node.has_error() && !reader.has_directive(node);
+    let is_constant =
+        has_word(reader, node, &["const", "constexpr"]) && (!is_field || has_word(reader, node, &["static"]));
+    let widths = bit_widths(reader, node);
+    for Declared { name, mut ty, parameters, value } in declared(reader, node) {
+        let value = value.or_else(|| node.child_by_field_name("default_value"));
+        let is_auto = matches!(&ty, Written::Named(name) if name == "auto");
+        let value =
+            value.filter(|_| is_sure && (is_constant || is_auto)).map(|it| Arc::new(reader.value(it)));
+        if let Some((_, width)) = widths.iter().find(|(field, _)| *field == name.id()) {
+            ty = Written::Bits(Box::new(ty), width.clone());
+        }
+        ty = match &value {
+            _ if !is_sure => Written::Unknown,
+            Some(value) if is_auto => Written::Of(value.clone()),
+            _ => ty,
+        };
+        let value = value.filter(|_| is_constant);
+        if name.kind() == "structured_binding_declarator" || is_local && !is_sure {
+            withdraw(reader, Some(if is_sure { name } else { node }));
+        } else if is_local {
+            // `T x(y);` is an object, though it reads like a function.
+            let ty = if parameters.is_some() { Written::Unknown } else { ty };
+            bind(
+                reader,
+                name,
+                Local {
+                    ty,
+                    value,
+                    escapes: has_word(reader, node, &["static", "extern"]),
+                    ..Local::default()
+                },
+            );
+        } else {
+            let key = scoped(reader, reader.text(name));
+            match (parameters, value) {
+                (Some(_), _) => reader.define(function(&key), Item::Function(ty), node),
+                (_, Some(value)) => reader.define(key, Item::Constant(ty, value), node),
+                _ => reader.define(key, if is_sure { Item::Variable(ty) } else { Item::Unknown }, node),
+            }
+        }
+    }
+}
+
+/// The id of each bit-field's name, with its width.
+fn bit_widths(reader: &mut Reader, node: Node) -> Vec<(usize, Arc<Expr>)> {
+    let parts = reader.parts(node);
+    let clauses = parts.windows(2).filter(|pair| pair[1].kind() == "bitfield_clause");
+    clauses.filter_map(|pair| Some((pair[0].id(), Arc::new(reader.value(pair[1].named_child(0)?))))).collect()
+}
+
+fn record(reader: &mut Reader, node: Node) {
+    let name = tag_name(reader, node);
+    // A nested class also sees the members of the class around it.
+    let inherits = reader.scopes.around.owner.is_some()
+        || reader.parts(node).iter().any(|part| part.kind() == "base_class_clause");
+    reader.define(tag(&name), Item::Record { inherits }, node);
+    reader.scopes.around.owner = Some(name.into());
+}
+
+fn enumeration(reader: &mut Reader, node: Node) {
+    let Some(body) = node.child_by_field_name("body") else { return };
+    let name = tag_name(reader, node);
+    let is_scoped = node.child(1).is_some_and(|word| matches!(word.kind(), "class" | "struct"));
+    let is_sure = !body.has_error() && !reader.has_directive(body);
+    let (mut last, mut since, mut keys) = (None, 0, Vec::new());
+    for enumerator in reader.parts(body) {
+        let Some(text) = reader.field(enumerator, "name") else { continue };
+        if let Some(value) = enumerator.child_by_field_name("value") {
+            (last, since) = (Some(Arc::new(reader.value(value))), 0);
+        }
+        let item = || if is_sure { Item::Enumerator(last.clone(), since) } else { Item::Unknown };
+        keys.push(member(&name, text));
+        reader.define(member(&name, text), item(), node);
+        if !is_scoped {
+            let plain = if reader.language.overloads { scoped(reader, text) } else { text.to_owned() };
+            reader.define(plain, item(), node);
+        }
+        since += 1;
+    }
+    let written = reader.field(node, "base").or(is_scoped.then_some("int"));
+    let base = written.map(|base| Written::Named(base.to_owned()));
+    reader.define(tag(&name), Item::IntegerEnum(keys, base), node);
+}
+
+fn template_parameters(reader: &mut Reader, list: Node) {
+    for parameter in reader.parts(list) {
+        let name = ["declarator", "name"].iter().find_map(|field| parameter.child_by_field_name(field));
+        if let Some(name) = name.or_else(|| parameter.named_child(0)) {
+            reader.define(reader.text(name), Item::Unknown, list);
+        }
+    }
+}

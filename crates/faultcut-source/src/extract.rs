@@ -1,0 +1,119 @@
+//! Turns the sites of a tree into decisions.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::meaning::{DataModel, FileId, Index, Resolver};
+use crate::model::{Model, Outlook, lower, one_line, picks_a_value};
+use crate::syntax::Site;
+use crate::syntax::expr::Expr;
+use crate::tree::Tree;
+use crate::{Extracted, Extraction, Location, Options, Unread, name};
+
+/// The text of a decision that was not read is cut to this many bytes.
+const UNREAD_LENGTH: usize = 160;
+
+/// The decisions in some files, and in the source files under some folders, in order of path and place.
+pub fn extract(paths: &[PathBuf], options: &Options) -> Extraction {
+    let Tree { files, shown, errors, .. } = Tree::read(paths, options);
+    let index = Index::new(&files);
+    let parts: Vec<Extraction> = shown
+        .par_iter()
+        .enumerate()
+        .map(|(id, path)| FileExtractor::new(&index, id, path, options).run())
+        .collect();
+    let mut all = Extraction { files: shown.len(), errors, ..Extraction::default() };
+    for part in parts {
+        all.decisions.extend(part.decisions);
+        all.unread.extend(part.unread);
+        all.left_out.small += part.left_out.small;
+        all.left_out.fixed += part.left_out.fixed;
+        all.left_out.values += part.left_out.values;
+    }
+    name::make_unique(&mut all.decisions);
+    all
+}
+
+struct FileExtractor<'a> {
+    resolver: Resolver<'a>,
+    /// The same for a target that differs wherever it can.
+    other: Resolver<'a>,
+    path: &'a Path,
+    options: &'a Options,
+    code: &'a str,
+    line_starts: Vec<usize>,
+}
+
+impl<'a> FileExtractor<'a> {
+    fn new(index: &'a Index<'a>, id: FileId, path: &'a Path, options: &'a Options) -> Self {
+        let model = options.data_model.unwrap_or_default();
+        let mut other = Resolver::new(
+            index,
+            id,
+            if model == DataModel::OTHER { DataModel::default() } else { DataModel::OTHER },
+        );
+        other.signed_enums = true;
+        let code = index.files[id].code.as_str();
+        let line_starts = [0].into_iter().chain(code.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { resolver: Resolver::new(index, id, model), other, path, options, code, line_starts }
+    }
+
+    fn run(mut self) -> Extraction {
+        let mut found = Extraction::default();
+        let mut sites: Vec<&Site> = self.resolver.index.files[self.resolver.file].sites.iter().collect();
+        sites.sort_by_key(|site| site.span.start);
+        for site in sites {
+            match &site.expr {
+                Ok(expr) if picks_a_value(&mut self.resolver, site, expr) => found.left_out.values += 1,
+                Ok(expr) => match lower(&mut self.resolver, site, expr, Outlook::Likely) {
+                    Some((model, _)) if model.clauses.is_empty() => found.left_out.fixed += 1,
+                    Some((model, assumed)) if model.clauses.len() >= self.options.min_clauses => {
+                        found.decisions.push(self.decision(site, expr, model, assumed));
+                    }
+                    _ => found.left_out.small += 1,
+                },
+                Err(obstacle) => {
+                    let end =
+                        self.code.floor_char_boundary(site.span.end.min(site.span.start + UNREAD_LENGTH));
+                    let text = one_line(&self.code[site.span.start..end]);
+                    found.unread.push(Unread { location: self.location(site), text, obstacle: *obstacle });
+                }
+            }
+        }
+        found
+    }
+
+    fn location(&self, site: &Site) -> Location {
+        let line = |at: usize| self.line_starts.partition_point(|start| *start <= at);
+        Location {
+            file: self.path.to_owned(),
+            line: line(site.span.start),
+            last_line: line(site.span.end.max(1) - 1),
+        }
+    }
+
+    fn decision(
+        &mut self,
+        site: &'a Site,
+        expr: &'a Expr,
+        model: Model,
+        mut assumed: Vec<String>,
+    ) -> Extracted {
+        let cautious = |resolver: &mut Resolver<'a>| {
+            lower(resolver, site, expr, Outlook::Cautious).map(|(model, _)| model)
+        };
+        let mut checks: Vec<Model> = cautious(&mut self.resolver).into_iter().collect();
+        if let Some(other) = cautious(&mut self.other).filter(|other| !checks.contains(other)) {
+            assumed.push(format!("data model: {}", self.resolver.model));
+            checks.extend(self.options.data_model.is_none().then_some(other));
+        }
+        if site.around.in_macro {
+            assumed.push("the macro's arguments are plain values".to_owned());
+            checks.clear();
+        }
+        let text = one_line(&self.code[site.span.clone()]);
+        let name = name::of(self.path, site.around.function.as_deref(), &text);
+        Extracted { name, location: self.location(site), text, model, assumed, cautious: checks }
+    }
+}

@@ -1,0 +1,286 @@
+//! Gives each part of an expression its type, its value if it is constant, and its trace.
+
+use faultcut_logic::Arithmetic;
+
+use super::resolve::{Entity, Fact};
+use super::types::Typed;
+use super::{FileId, Resolver, Scalar, Trace, Ty, literal};
+use crate::declare;
+use crate::language::Family;
+use crate::syntax::expr::{Access, Expr, Kind, Name, Written};
+use crate::syntax::scope::{LocalId, Mutability};
+
+/// An expression with its meaning. Parentheses are gone.
+pub struct Value<'a> {
+    pub expr: &'a Expr,
+    pub fact: Fact,
+    pub form: Form,
+    /// The operands that are evaluated whenever it is.
+    pub parts: Vec<Value<'a>>,
+}
+
+/// How a value comes from its parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// In a way that is not modelled.
+    Opaque,
+    /// It is its one part, converted to its type.
+    Convert,
+    Negate,
+    Complement,
+    Abs,
+    /// An operation in its type, with the language's rule for overflow.
+    Arithmetic(Arithmetic),
+    /// An operation that wraps.
+    Wrapping(Arithmetic),
+    /// Python's `%` by a positive constant.
+    Modulo,
+}
+
+impl<'a> Value<'a> {
+    /// A value of unknown type that reads and does what its parts do.
+    pub(super) fn over(expr: &'a Expr, parts: Vec<Self>) -> Self {
+        let mut fact = Fact::default();
+        parts.iter().for_each(|part| fact.trace.add(&part.fact.trace));
+        Self { expr, fact, form: Form::Opaque, parts }
+    }
+
+    pub(super) fn leaf(expr: &'a Expr, fact: Fact) -> Self {
+        Self { expr, fact, form: Form::Opaque, parts: Vec::new() }
+    }
+
+    /// The same, with a type and form that follow from the types of its parts.
+    pub(super) fn computed(mut self, ty: Ty, form: Form) -> Self {
+        let presumed = self.parts.iter().any(|part| part.fact.typed.presumed);
+        (self.fact.typed, self.form) = (Typed { ty, volatile: false, presumed }, form);
+        self
+    }
+
+    pub fn ty(&self) -> &Ty {
+        &self.fact.typed.ty
+    }
+}
+
+impl<'a> Resolver<'a> {
+    /// The meaning of an expression of the file `home`.
+    pub fn analyse(&mut self, expr: &'a Expr, home: FileId) -> Value<'a> {
+        match &expr.kind {
+            Kind::Group(inner) => self.analyse(inner.bare(), home),
+            Kind::Name(name) => Value::leaf(expr, self.name(name, home)),
+            Kind::Member(base, name, access) => self.access(expr, base, name, *access, home),
+            Kind::Index(base, index) => self.element(expr, base, Some(index), home),
+            Kind::Call(callee, arguments) => self.call(expr, callee, arguments, home),
+            Kind::Cast(ty, operand) => {
+                let typed = self.written(ty, home);
+                self.cast(expr, typed, operand, home)
+            }
+            Kind::Prefix(prefix, operand) => self.prefix(expr, *prefix, operand, home),
+            Kind::Binary(operator, left, right) => {
+                let parts = vec![self.analyse(left, home), self.analyse(right, home)];
+                self.binary(Value::over(expr, parts), *operator)
+            }
+            Kind::Assign(target, value) => self.assignment(expr, target, value.as_deref(), home),
+            Kind::Compare(operands, _) => self.mixture(expr, operands, self.truth_type(), home),
+            Kind::Logic(_, operands) => self.mixture(expr, operands, self.truth_type(), home),
+            Kind::Pattern(value, _) => {
+                Value::over(expr, vec![self.analyse(value, home)]).computed(Ty::Bool, Form::Opaque)
+            }
+            Kind::List(parts) | Kind::Inert(parts) => self.mixture(expr, parts, Ty::Unknown, home),
+            _ => Value::leaf(expr, self.literal(expr, home)),
+        }
+    }
+
+    /// Python's comparisons and and/or may give any object.
+    fn truth_type(&self) -> Ty {
+        if self.family() == Family::Python { Ty::Unknown } else { Ty::Bool }
+    }
+
+    fn literal(&self, expr: &Expr, home: FileId) -> Fact {
+        let (family, model) = (self.family(), self.model);
+        let text = &self.index.files[home].code[expr.span.clone()];
+        let typed = match expr.kind {
+            Kind::Number => literal::number(family, text, model),
+            Kind::Character => literal::character(family, text, model),
+            Kind::String if family == Family::C => None,
+            Kind::String => literal::plain_string(text).map(|text| (Ty::Text, Scalar::Text(text.into()))),
+            Kind::Bool(value) => Some((Ty::Bool, Scalar::Int(value.into()))),
+            Kind::Null => return Fact { typed: Ty::Null.into(), ..Fact::default() },
+            Kind::SizeOf => return Fact { typed: Ty::unsigned(model.pointer()).into(), ..Fact::default() },
+            _ => return Fact { trace: Trace::anything(), ..Fact::default() },
+        };
+        typed.map_or_else(Fact::default, |(ty, value)| Fact::constant(ty, value))
+    }
+
+    /// A value whose parts need not all be evaluated.
+    fn mixture(&mut self, expr: &'a Expr, parts: &'a [Expr], ty: Ty, home: FileId) -> Value<'a> {
+        let mut fact = Fact { typed: ty.into(), ..Fact::default() };
+        parts.iter().for_each(|part| fact.trace.add(&self.analyse(part, home).fact.trace));
+        Value::leaf(expr, fact)
+    }
+
+    fn name(&mut self, name: &'a Name, home: FileId) -> Fact {
+        match name.local {
+            Some(id) => self.local(id, home),
+            None => {
+                let entity = self.named_entity(name, home);
+                self.fact(entity)
+            }
+        }
+    }
+
+    fn named_entity(&mut self, name: &Name, home: FileId) -> Entity {
+        match &name.owner {
+            Some(owner) => self.in_class(&name.text, owner, home),
+            None => self.global(&name.text, home),
+        }
+    }
+
+    fn fact(&self, entity: Entity) -> Fact {
+        match entity {
+            Entity::Value(fact) => fact,
+            Entity::Undeclared | Entity::FunctionMacro => self.unknown(),
+            _ => Fact::default(),
+        }
+    }
+
+    fn local(&mut self, id: LocalId, home: FileId) -> Fact {
+        let local = &self.index.files[home].locals[id];
+        let entity = self.once(home, &format!("local {id}"), |this| match &local.value {
+            Some(value) => Entity::Value(this.constant(&local.ty, value, home)),
+            None => Entity::Value(Fact::variable(this.written(&local.ty, home))),
+        });
+        let mut fact = self.fact(entity);
+        if fact.constant.is_some() {
+            return fact;
+        }
+        let (family, is_scalar) = (self.family(), fact.typed.ty.is_scalar());
+        let is_frozen =
+            local.mutability == Mutability::Frozen || local.mutability == Mutability::Immutable && is_scalar;
+        // An object that a variable only refers to can be changed by way of another. Rust forbids that.
+        let is_object = !is_scalar
+            && !matches!(fact.typed.ty, Ty::Pointer(_))
+            && self.language.overloads
+            && family != Family::Rust;
+        fact.trace.shared = is_object || local.escapes && local.mutability == Mutability::Mutable;
+        fact.trace.doubtful = family == Family::C && matches!(local.ty, Written::Unknown);
+        fact.trace.locals.push(id);
+        fact.trace.changeable.extend((!is_frozen).then_some(id));
+        fact
+    }
+
+    /// What a name or a path of names stands for, if it is no variable.
+    pub(super) fn path(&mut self, expr: &Expr, home: FileId) -> Entity {
+        match &expr.bare().kind {
+            Kind::Name(name) if name.local.is_none() => self.named_entity(name, home),
+            Kind::Member(base, name, access)
+                if *access == Access::Path || self.family() == Family::Python =>
+            {
+                let base_entity = self.path(base, home);
+                match (self.member(&base_entity, name, home), self.family(), name.rsplit_once("::")) {
+                    // C++ nests to the right: `a::(b::c)`. An enumerator is filed under its enum's name.
+                    (_, Family::C, Some(_)) if base_entity != Entity::Undeclared => {
+                        let last_two =
+                            name.rmatch_indices("::").nth(1).map_or(name.as_str(), |(at, _)| &name[at + 2..]);
+                        self.entity(home, last_two)
+                    }
+                    (Entity::Undeclared, Family::C, None) => match &base.kind {
+                        Kind::Name(owner) => self.entity(home, &declare::member(&owner.text, name)),
+                        _ => Entity::Undeclared,
+                    },
+                    (entity, ..) => entity,
+                }
+            }
+            _ => Entity::Undeclared,
+        }
+    }
+
+    fn access(
+        &mut self,
+        expr: &'a Expr,
+        base: &'a Expr,
+        name: &str,
+        access: Access,
+        home: FileId,
+    ) -> Value<'a> {
+        match self.path(expr, home) {
+            Entity::Undeclared if access != Access::Path => {}
+            entity => return Value::leaf(expr, self.fact(entity)),
+        }
+        let mut value = Value::over(expr, vec![self.analyse(base, home)]);
+        let holder = self.holder(&value.parts[0], access);
+        let mut field = match self.member(&Entity::Type(holder.clone()), name, home) {
+            Entity::Value(fact) if matches!(holder.ty, Ty::Record(..)) => fact,
+            _ => self.unknown(),
+        };
+        if self.family() == Family::Python && field.constant.is_some() {
+            // An instance or a subclass may have a value of its own.
+            field = self.unknown();
+        }
+        let trace = &mut value.fact.trace;
+        trace.volatile |= holder.volatile || field.typed.volatile;
+        trace.doubtful |= field.trace.doubtful || !self.index.declaring(&declare::property(name)).is_empty();
+        trace.shared |= access == Access::Arrow || self.family() == Family::Python;
+        value.fact.typed = Typed { volatile: holder.volatile || field.typed.volatile, ..field.typed };
+        value
+    }
+
+    /// The type whose member is taken.
+    pub(super) fn holder(&self, base: &Value, access: Access) -> Typed {
+        let typed = &base.fact.typed;
+        match (&typed.ty, access) {
+            (Ty::Pointer(target) | Ty::Array(target, _), Access::Arrow) => {
+                Typed { presumed: target.presumed || typed.presumed, ..(**target).clone() }
+            }
+            (_, Access::Arrow) => Typed::default(),
+            _ => typed.clone(),
+        }
+    }
+
+    /// `base[index]`, or `*base`.
+    pub(super) fn element(
+        &mut self,
+        expr: &'a Expr,
+        base: &'a Expr,
+        index: Option<&'a Expr>,
+        home: FileId,
+    ) -> Value<'a> {
+        let parts = [base].into_iter().chain(index).map(|part| self.analyse(part, home)).collect();
+        let mut value = Value::over(expr, parts);
+        let base = &value.parts[0];
+        let is_rust = self.family() == Family::Rust;
+        let mut typed = match (base.ty(), value.parts.get(1).map(Value::ty)) {
+            (Ty::Pointer(_), _) => self.holder(base, Access::Arrow),
+            // A Rust index may be a range, and a Rust reference is taken for what it refers to.
+            (Ty::Array(..), Some(Ty::Int(_) | Ty::AnyInt)) => self.holder(base, Access::Arrow),
+            (Ty::Array(..), _) if !is_rust => self.holder(base, Access::Arrow),
+            (ty, None) if is_rust && ty.is_scalar() && *ty != Ty::Text => base.fact.typed.clone(),
+            _ => Typed::default(),
+        };
+        typed.volatile |= base.fact.typed.volatile && matches!(base.ty(), Ty::Array(..));
+        let is_plain = matches!(base.ty(), Ty::Pointer(_) | Ty::Array(..));
+        let may_be_raw = index.is_none() && matches!(base.ty(), Ty::Pointer(_) | Ty::Unknown);
+        let trace = &mut value.fact.trace;
+        trace.volatile |= typed.volatile;
+        trace.doubtful |= self.family() == Family::C && !is_plain;
+        trace.shared |= !is_rust || may_be_raw;
+        value.fact.typed = typed;
+        value
+    }
+
+    fn assignment(
+        &mut self,
+        expr: &'a Expr,
+        target: &'a Expr,
+        source: Option<&'a Expr>,
+        home: FileId,
+    ) -> Value<'a> {
+        let parts = [target].into_iter().chain(source).map(|part| self.analyse(part, home)).collect();
+        let mut value = Value::over(expr, parts);
+        let target = &value.parts[0].fact;
+        value.fact.typed =
+            if self.family() == Family::Python { Typed::default() } else { target.typed.clone() };
+        value.fact.trace.touches.extend(&target.trace.changeable);
+        value.fact.trace.acts = true;
+        value
+    }
+}

@@ -1,0 +1,240 @@
+//! Finds what a clause cannot be evaluated without: a pointer that is not null, an index in range, a match.
+//! Tests then keep clear of such evaluations, and a mutant that drops the guard is not called equivalent.
+
+use faultcut_logic::{Connective, Relation};
+
+use super::clause::is_equality;
+use super::logic::{Check, Clause, Logic};
+use super::lower::Lowering;
+use crate::language::Family;
+use crate::meaning::{Form, Scalar, Ty, Value};
+use crate::syntax::expr::{Access, Comparison, Kind, Prefix};
+use crate::syntax::scope::LocalId;
+
+/// Something that a check makes safe to use. Expressions are known by their text.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Subject {
+    /// This is not null.
+    Present(String),
+    /// This has the element that is asked of it.
+    Filled(String),
+    /// This index is in range.
+    Index(String),
+    /// This variable of a pattern has a value.
+    Bound(LocalId),
+}
+
+/// A check that is known to hold, and what that makes safe.
+pub struct Guard {
+    check: Check,
+    subjects: Vec<Subject>,
+}
+
+/// The name of a call's function or method, and its first operand.
+fn called<'v, 'a>(value: &'v Value<'a>) -> Option<(&'v str, &'v Value<'a>)> {
+    let Kind::Call(callee, _) = &value.expr.kind else { return None };
+    match (&callee.kind, &value.parts[..]) {
+        (Kind::Member(_, name, _), [operand]) => Some((name, operand)),
+        (Kind::Name(name), [operand]) => Some((&name.text, operand)),
+        _ => None,
+    }
+}
+
+/// The value that a value is taken out of, and whether by way of a pointer.
+fn container<'v, 'a>(value: &'v Value<'a>) -> Option<(&'v Value<'a>, bool)> {
+    let is_indirect = match &value.expr.kind {
+        Kind::Member(_, _, access) => *access == Access::Arrow,
+        Kind::Prefix(Prefix::Dereference, _) => true,
+        Kind::Index(..) => matches!(value.parts.first()?.ty(), Ty::Pointer(_)),
+        Kind::Call(callee, _) => match callee.kind {
+            Kind::Member(_, _, Access::Path) => return None,
+            Kind::Member(_, _, access) => access == Access::Arrow,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some((value.parts.first()?, is_indirect))
+}
+
+impl<'a> Lowering<'a, '_> {
+    /// Notes what follows from a piece of logic having a result.
+    pub fn learn(&mut self, logic: &Logic, result: bool) {
+        match logic {
+            Logic::Clause(clause) => {
+                let subjects = clause.protects[usize::from(result != clause.check.negated)].clone();
+                if !subjects.is_empty() {
+                    self.guards.push(Guard { check: clause.check.clone().holding(result), subjects });
+                }
+            }
+            Logic::Not(inner) => self.learn(inner, !result),
+            Logic::Group(inner) => self.learn(inner, result),
+            Logic::Chain(joint, operands)
+                if *joint == if result { Connective::And } else { Connective::Or } =>
+            {
+                operands.iter().for_each(|operand| self.learn(operand, result));
+            }
+            _ => {}
+        }
+    }
+
+    /// What a clause makes safe when its test fails and when it holds. `negated` says whether the test is
+    /// the opposite of the source's comparison.
+    pub fn protects(
+        &self,
+        values: &[&Value],
+        comparison: Option<Comparison>,
+        negated: bool,
+    ) -> [Vec<Subject>; 2] {
+        [negated, !negated].map(|result| match (values, comparison) {
+            ([value], _) => self.protected_by_truth(value, result),
+            ([_, table], Some(Comparison::In(inside))) if inside == result => {
+                vec![Subject::Filled(self.spelling(table.expr))]
+            }
+            ([left, right], Some(comparison)) => {
+                let mut subjects = self.protected_by_comparison(left, comparison, right, result, false);
+                subjects.extend(self.protected_by_comparison(right, comparison, left, result, true));
+                subjects
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    fn protected_by_truth(&self, value: &Value, result: bool) -> Vec<Subject> {
+        let text = |value: &Value| self.spelling(value.expr);
+        match (&value.expr.kind, called(value), result) {
+            (Kind::Pattern(_, bound), _, true) => bound.iter().copied().map(Subject::Bound).collect(),
+            (_, Some(("empty" | "is_empty", of)), false) | (_, Some(("len" | "size", of)), true) => {
+                vec![Subject::Filled(text(of))]
+            }
+            (_, Some(("is_some" | "is_ok" | "has_value", of)), true)
+            | (_, Some(("is_none" | "is_err", of)), false) => {
+                vec![Subject::Present(text(of))]
+            }
+            (_, _, true) if !value.ty().is_scalar() => {
+                vec![Subject::Present(text(value)), Subject::Filled(text(value))]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What a comparison with a result makes safe about `value`, which is its right side if `mirrored`.
+    fn protected_by_comparison(
+        &self,
+        value: &Value,
+        comparison: Comparison,
+        other: &Value,
+        result: bool,
+        mirrored: bool,
+    ) -> Vec<Subject> {
+        use std::cmp::Ordering::{Equal, Greater, Less};
+        let relation = match comparison {
+            Comparison::Relation(relation) => relation,
+            Comparison::Is(same) => {
+                if same {
+                    Relation::Equal
+                } else {
+                    Relation::NotEqual
+                }
+            }
+            Comparison::In(_) => return Vec::new(),
+        };
+        let allows = |order: std::cmp::Ordering| {
+            relation.holds(Some(if mirrored { order.reverse() } else { order })) == result
+        };
+        let is_zero = other.fact.constant == Some(Scalar::Int(0));
+        let subject = match called(value) {
+            _ if *other.ty() == Ty::Null => {
+                (!allows(Equal)).then(|| Subject::Present(self.spelling(value.expr)))
+            }
+            Some(("len" | "size" | "length", of)) => {
+                let has_enough = if is_zero { !allows(Equal) } else { !allows(Less) };
+                has_enough.then(|| Subject::Filled(self.spelling(of.expr)))
+            }
+            _ if is_equality(relation) || value.fact.constant.is_some() => None,
+            _ => (!allows(if is_zero { Less } else { Greater }))
+                .then(|| Subject::Index(self.spelling(value.expr))),
+        };
+        subject.into_iter().collect()
+    }
+
+    /// Gives a clause its guards. `reads_anew` says whether it reads anything that no clause before it did.
+    pub fn guard(
+        &mut self,
+        clause: &mut Clause,
+        values: &[&Value<'a>],
+        comparison: Option<Comparison>,
+        reads_anew: bool,
+    ) {
+        let family = self.family();
+        let is_ordering =
+            matches!(comparison, Some(Comparison::Relation(relation)) if !is_equality(relation));
+        let mut wanted: Vec<Subject> =
+            values.iter().flat_map(|value| &value.fact.trace.locals).copied().map(Subject::Bound).collect();
+        let mut pending: Vec<(&Value, bool)> = values.iter().map(|value| (*value, is_ordering)).collect();
+        while let Some((value, is_operand)) = pending.pop() {
+            let is_operation = matches!(value.expr.kind, Kind::Binary(..) | Kind::Prefix(Prefix::Negate, _));
+            pending.extend(
+                value
+                    .parts
+                    .iter()
+                    .map(|part| (part, is_operation || matches!(called(value), Some(("len", _))))),
+            );
+            if is_operand && family == Family::Python {
+                self.need(clause, value);
+            }
+            clause.is_risky |=
+                reads_anew && is_operation && value.form == Form::Opaque && value.fact.constant.is_none();
+            if let Some((base, is_indirect)) = container(value) {
+                let is_index = matches!(value.expr.kind, Kind::Index(..));
+                clause.is_risky |= reads_anew && (is_indirect || is_index || family == Family::Python);
+                wanted.extend(self.wanted_by(value, base, is_indirect));
+                if family == Family::Python || family == Family::C && is_indirect {
+                    self.need(clause, base);
+                }
+            }
+        }
+        if !self.is_cautious() && !self.in_context && !wanted.is_empty() {
+            let guards =
+                self.guards.iter().filter(|guard| guard.subjects.iter().any(|it| wanted.contains(it)));
+            clause.guards = guards.map(|guard| guard.check.clone()).collect();
+        }
+    }
+
+    fn need(&mut self, clause: &mut Clause, value: &Value) {
+        if !self.is_cautious() && !self.in_context {
+            clause.needs.extend(self.steady_place(value));
+        }
+    }
+
+    /// What must be safe for `value` to be taken out of `base`.
+    fn wanted_by(&mut self, value: &Value, base: &Value, is_indirect: bool) -> Vec<Subject> {
+        let text = self.spelling(base.expr);
+        let (Kind::Index(..), Some(index)) = (&value.expr.kind, value.parts.get(1)) else {
+            let unwraps = matches!(called(value), Some(("unwrap" | "value" | "front" | "back", _)));
+            let is_wanted = is_indirect || unwraps || self.family() == Family::Python;
+            let filled = unwraps.then(|| Subject::Filled(text.clone()));
+            return is_wanted.then_some(Subject::Present(text)).into_iter().chain(filled).collect();
+        };
+        if let (Ty::Array(_, Some(length @ 2..)), ty @ Ty::Int(_)) = (base.ty(), index.ty()) {
+            // An array of one element is C's old way to write one of any length.
+            let is_plain =
+                index.fact.constant.is_none() && !index.fact.trace.acts && !index.fact.trace.volatile;
+            if is_plain && !self.is_cautious() && !self.in_context && self.is_read(index) {
+                let term = self.term(index, ty);
+                self.limited(term, 0, length - 1);
+            }
+            return Vec::new();
+        }
+        vec![Subject::Present(text.clone()), Subject::Filled(text), Subject::Index(self.spelling(index.expr))]
+    }
+
+    /// Whether a value is made of constants and of inputs that the decision has read so far. An index that
+    /// it does not look at is left out of the tests.
+    fn is_read(&mut self, value: &Value) -> bool {
+        match value.form {
+            _ if value.fact.constant.is_some() => true,
+            Form::Opaque => self.steady_place(value).is_some_and(|id| self.places.all[id].number.is_some()),
+            _ => value.parts.iter().all(|part| self.is_read(part)),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Names a decision by its file, its function and a digest of its text, so that the name stays when lines
+//! move or other decisions come and go.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use crate::Extracted;
+
+pub fn of(file: &Path, function: Option<&str>, text: &str) -> String {
+    let file = file.file_name().unwrap_or_default().to_string_lossy();
+    let function = function.map(|name| format!("{name}.")).unwrap_or_default();
+    format!("{file}/{function}{:04x}", digest(text))
+}
+
+/// FNV-1a, folded to 16 bits. It is spelled out because names must not change with a library's version.
+fn digest(text: &str) -> u32 {
+    let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    let hash = bytes.fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    (hash >> 16) ^ (hash & 0xffff)
+}
+
+/// Puts as many folders before a file's name as tell it from its namesakes, and numbers repeated decisions.
+pub fn make_unique(decisions: &mut [Extracted]) {
+    let mut files: Vec<&Path> = decisions.iter().map(|decision| decision.location.file.as_path()).collect();
+    files.dedup();
+    let mut sharing: FxHashMap<Vec<_>, usize> = FxHashMap::default();
+    let endings = |file: &Path| -> Vec<Vec<String>> {
+        let parts: Vec<String> = file.iter().map(|part| part.to_string_lossy().into_owned()).collect();
+        (0..parts.len()).rev().map(|start| parts[start..].to_vec()).collect()
+    };
+    files.iter().flat_map(|file| endings(file)).for_each(|ending| *sharing.entry(ending).or_default() += 1);
+    let folders = |file: &Path| {
+        let mut endings = endings(file);
+        let unique = endings.iter().position(|ending| sharing[ending] == 1).unwrap_or(endings.len() - 1);
+        let ending = endings.swap_remove(unique);
+        ending[..ending.len() - 1].iter().map(|folder| format!("{folder}/")).collect::<String>()
+    };
+    let prefixes: FxHashMap<_, String> =
+        files.iter().map(|file| (file.to_path_buf(), folders(file))).collect();
+    let mut repeats: FxHashMap<String, usize> = FxHashMap::default();
+    for decision in decisions {
+        decision.name.insert_str(0, &prefixes[&decision.location.file]);
+        let count = repeats.entry(decision.name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            decision.name = format!("{}.{count}", decision.name);
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Expressions and written types, the same for every language. They outlive the syntax tree, so that they
+//! can be given their meaning once every file's declarations are known.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use faultcut_logic::{Arithmetic, Connective, Relation};
+
+use super::scope::LocalId;
+
+/// A range of bytes in a file.
+pub type Span = Range<usize>;
+
+/// An expression. The reader bounds its depth, so code may recurse over it.
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    Number,
+    Character,
+    String,
+    Bool(bool),
+    Null,
+    Name(Name),
+    Member(Box<Expr>, String, Access),
+    Index(Box<Expr>, Box<Expr>),
+    Call(Box<Expr>, Vec<Expr>),
+    Cast(Written, Box<Expr>),
+    Group(Box<Expr>),
+    Prefix(Prefix, Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    /// Operands with a comparison between each two.
+    Compare(Vec<Expr>, Vec<Comparison>),
+    /// Two or more operands, joined by `And` or by `Or`.
+    Logic(Connective, Vec<Expr>),
+    /// A target, and the value if the assignment is a plain one.
+    Assign(Box<Expr>, Option<Box<Expr>>),
+    /// A value that is matched against a pattern, and the names that the match binds.
+    Pattern(Box<Expr>, Vec<LocalId>),
+    SizeOf,
+    List(Vec<Expr>),
+    /// Anything else that has no effect beyond those of its parts, not all of which need be evaluated.
+    Inert(Vec<Expr>),
+    /// Code that may do anything.
+    Unknown,
+}
+
+#[derive(Debug)]
+pub struct Name {
+    pub text: String,
+    /// The local variable that it refers to.
+    pub local: Option<LocalId>,
+    /// The class whose members it may refer to.
+    pub owner: Option<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Dot,
+    Arrow,
+    Path,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prefix {
+    Not,
+    Negate,
+    Plus,
+    Complement,
+    Dereference,
+    Address,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Arithmetic(Arithmetic),
+    FloorDivide,
+    Power,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Relation(Relation),
+    /// `is`, or with `false` `is not`.
+    Is(bool),
+    /// `in`, or with `false` `not in`.
+    In(bool),
+}
+
+/// A type as the source spells it.
+#[derive(Clone, Debug, Default)]
+pub enum Written {
+    #[default]
+    Unknown,
+    Named(String),
+    Pointer(Box<Written>),
+    Reference(Box<Written>),
+    /// The elements' type and their number.
+    Array(Box<Written>, Option<Arc<Expr>>),
+    Volatile(Box<Written>),
+    /// A bit-field's type and width.
+    Bits(Box<Written>, Arc<Expr>),
+    /// Whatever type an initializer has.
+    Of(Arc<Expr>),
+}
+
+impl Expr {
+    /// The expression without the parentheses around it.
+    pub fn bare(&self) -> &Self {
+        let mut expr = self;
+        while let Kind::Group(inner) = &expr.kind {
+            expr = inner;
+        }
+        expr
+    }
+}
+
+impl Prefix {
+    pub fn spelled(text: &str) -> Option<Self> {
+        Some(match text {
+            "!" | "not" => Self::Not,
+            "-" => Self::Negate,
+            "+" => Self::Plus,
+            "~" | "compl" => Self::Complement,
+            "*" => Self::Dereference,
+            "&" => Self::Address,
+            _ => return None,
+        })
+    }
+}
+
+impl Operator {
+    pub fn spelled(text: &str) -> Self {
+        Self::Arithmetic(match text {
+            "+" => Arithmetic::Add,
+            "-" => Arithmetic::Subtract,
+            "*" => Arithmetic::Multiply,
+            "/" => Arithmetic::Divide,
+            "%" => Arithmetic::Remainder,
+            "&" | "bitand" => Arithmetic::BitAnd,
+            "|" | "bitor" => Arithmetic::BitOr,
+            "^" | "xor" => Arithmetic::BitXor,
+            "<<" => Arithmetic::ShiftLeft,
+            ">>" => Arithmetic::ShiftRight,
+            "//" => return Self::FloorDivide,
+            "**" => return Self::Power,
+            _ => return Self::Other,
+        })
+    }
+}
+
+impl Comparison {
+    pub fn spelled(text: &str) -> Option<Self> {
+        Some(Self::Relation(match text {
+            "<" => Relation::Less,
+            "<=" => Relation::LessOrEqual,
+            "==" => Relation::Equal,
+            "!=" | "not_eq" | "<>" => Relation::NotEqual,
+            ">" => Relation::Greater,
+            ">=" => Relation::GreaterOrEqual,
+            "is" | "is not" => return Some(Self::Is(text == "is")),
+            "in" | "not in" => return Some(Self::In(text == "in")),
+            _ => return None,
+        }))
+    }
+}
+
+/// The short-circuit operator that is spelled so.
+pub fn connective(text: &str) -> Option<Connective> {
+    match text {
+        "&&" | "and" => Some(Connective::And),
+        "||" | "or" => Some(Connective::Or),
+        _ => None,
+    }
+}

@@ -1,0 +1,144 @@
+//! The first pass, a file at a time: finds the decisions and the declarations, and drops the syntax tree.
+
+mod chain;
+pub mod expr;
+mod fragment;
+mod parse;
+mod preprocess;
+mod read;
+pub mod scope;
+mod walk;
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+use tree_sitter::Node;
+
+use crate::Obstacle;
+use crate::declare::{Definition, Item};
+use crate::language::{C, CPP, Family, Language};
+use expr::{Expr, Span};
+use preprocess::Directives;
+use scope::{Local, Scopes, Surroundings};
+
+pub use fragment::macro_value;
+pub use parse::descendants;
+
+/// Everything that the second pass needs of a file.
+pub struct File {
+    pub path: PathBuf,
+    pub language: &'static Language,
+    /// The text, with spaces for comments.
+    pub code: String,
+    pub definitions: FxHashMap<String, Vec<Definition>>,
+    pub includes: Vec<String>,
+    pub locals: Vec<Local>,
+    pub sites: Vec<Site>,
+}
+
+/// A place that holds a decision.
+pub struct Site {
+    pub span: Span,
+    pub expr: Result<Expr, Obstacle>,
+    pub around: Surroundings,
+    pub usage: Usage,
+    /// The site whose condition has just failed whenever this one is reached.
+    pub follows: Option<usize>,
+}
+
+/// What the program does with a decision's result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    /// It branches.
+    Condition,
+    /// It keeps it or passes it on.
+    Result,
+    /// It uses it as an object or a number.
+    Object,
+}
+
+/// The state of the pass over one file.
+pub struct Reader<'a> {
+    pub language: &'static Language,
+    pub scopes: Scopes,
+    code: &'a str,
+    directives: &'a Directives,
+    definitions: FxHashMap<String, Vec<Definition>>,
+    /// The part of the file that the tree in hand covers, and the length of the text put before it.
+    window: (Span, usize),
+    found: walk::Found,
+}
+
+impl File {
+    pub fn read(path: PathBuf, language: &'static Language, text: &str) -> Self {
+        let (code, parsed, directives) = if language.family == Family::C {
+            let preprocess::Preprocessed { code, parsed, directives } = preprocess::preprocess(text);
+            (code, parsed, directives)
+        } else {
+            (text.to_owned(), text.into(), Directives::default())
+        };
+        let is_header = path.extension().is_some_and(|extension| extension == "h");
+        let language = if is_header && std::ptr::eq(language, &C) && is_cpp(&code) { &CPP } else { language };
+        let mut reader = Reader::new(language, &code, &directives);
+        reader.walk(parse::parse(language, parsed).root_node());
+        reader.read_defines();
+        let Reader { scopes, definitions, found, .. } = reader;
+        let mut code = code.into_bytes();
+        found.comments.into_iter().for_each(|span| preprocess::blank(&mut code[span]));
+        let code = String::from_utf8_lossy(&code).into_owned();
+        let Directives { includes, .. } = directives;
+        Self { path, language, code, definitions, includes, locals: scopes.locals, sites: found.sites }
+    }
+}
+
+/// Whether a header has a line that only C++ could.
+fn is_cpp(code: &str) -> bool {
+    let starts = ["namespace ", "class ", "template <", "template<", "using ", "enum class ", "constexpr "];
+    code.contains("std::")
+        || code.lines().any(|line| starts.iter().any(|start| line.trim_start().starts_with(start)))
+}
+
+impl<'a> Reader<'a> {
+    fn new(language: &'static Language, code: &'a str, directives: &'a Directives) -> Self {
+        let (scopes, definitions, found) = Default::default();
+        Self { language, scopes, code, directives, definitions, window: (0..code.len(), 0), found }
+    }
+
+    /// Where a node of the tree in hand stands in the file.
+    pub fn span(&self, node: Node) -> Span {
+        let (window, prefix) = &self.window;
+        let place = |at: usize| (window.start + at.saturating_sub(*prefix)).min(window.end);
+        place(node.start_byte())..place(node.end_byte())
+    }
+
+    pub fn text(&self, node: Node) -> &'a str {
+        self.code.get(self.span(node)).unwrap_or_default()
+    }
+
+    /// The text of a node's field.
+    pub fn field(&self, node: Node, field: &str) -> Option<&'a str> {
+        node.child_by_field_name(field).map(|child| self.text(child))
+    }
+
+    /// A node's named children, without comments.
+    pub fn parts<'t>(&self, node: Node<'t>) -> Vec<Node<'t>> {
+        node.named_children(&mut node.walk()).filter(|child| !self.language.traits(*child).comment).collect()
+    }
+
+    /// Whether an `#if` or one of its like stands inside a node.
+    pub fn has_directive(&self, node: Node) -> bool {
+        self.directives.turns_in(&self.span(node))
+    }
+
+    /// Records what a name stands for throughout the file. A macro's body defines nothing until it is used.
+    pub fn define(&mut self, name: impl Into<String>, item: Item, node: Node) {
+        if !self.scopes.around.in_macro {
+            self.define_at(name.into(), item, self.span(node).start);
+        }
+    }
+
+    fn define_at(&mut self, name: String, item: Item, at: usize) {
+        let conditional = self.directives.is_conditional(at);
+        self.definitions.entry(name).or_default().push(Definition { item, conditional });
+    }
+}

@@ -1,0 +1,116 @@
+//! The local variables in sight at a point of the walk, and the function and class around it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::expr::{Expr, Written};
+
+/// The position of a local variable among those of its file.
+pub type LocalId = usize;
+
+/// A parameter or a local variable. Its flags are final only when the whole file has been walked.
+#[derive(Debug, Default)]
+pub struct Local {
+    pub ty: Written,
+    /// The initializer of a `const`.
+    pub value: Option<Arc<Expr>>,
+    pub mutability: Mutability,
+    /// Whether code that does not name it can change it.
+    pub escapes: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mutability {
+    #[default]
+    Mutable,
+    /// It cannot be assigned, but what it refers to can.
+    Immutable,
+    /// Neither it nor what it refers to can be assigned.
+    Frozen,
+}
+
+/// What surrounds a point of the code.
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    /// The name of the innermost function or macro that has one.
+    pub function: Option<Arc<str>>,
+    /// How many functions there are around it.
+    pub depth: usize,
+    /// The innermost class, or the type of an `impl`.
+    pub owner: Option<Arc<str>>,
+    /// The innermost module that is written inside the file.
+    pub module: Option<Arc<str>>,
+    /// Whether it is in the body of a macro, whose names mean whatever they do where it is used.
+    pub in_macro: bool,
+}
+
+#[derive(Default)]
+struct Frame {
+    names: Vec<String>,
+    outer: Surroundings,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    id: LocalId,
+    frame: usize,
+    function_depth: usize,
+}
+
+#[derive(Default)]
+pub struct Scopes {
+    pub locals: Vec<Local>,
+    pub around: Surroundings,
+    visible: FxHashMap<String, Vec<Binding>>,
+    frames: Vec<Frame>,
+}
+
+impl Scopes {
+    pub fn open(&mut self, function: bool) {
+        self.frames.push(Frame { names: Vec::new(), outer: self.around.clone() });
+        self.around.depth += usize::from(function);
+    }
+
+    pub fn close(&mut self) {
+        let frame = self.frames.pop().unwrap_or_default();
+        for name in &frame.names {
+            self.visible.get_mut(name).and_then(Vec::pop);
+        }
+        self.around = frame.outer;
+    }
+
+    /// Brings a variable into sight until the innermost scope closes.
+    pub fn bind(&mut self, name: &str, local: Local) -> LocalId {
+        let id = self.locals.len();
+        self.locals.push(local);
+        let binding = Binding { id, frame: self.frames.len(), function_depth: self.around.depth };
+        self.visible.entry(name.to_owned()).or_default().push(binding);
+        if let Some(frame) = self.frames.last_mut() {
+            frame.names.push(name.to_owned());
+        }
+        id
+    }
+
+    fn binding(&self, name: &str) -> Option<Binding> {
+        self.visible.get(name)?.last().copied()
+    }
+
+    pub fn find(&self, name: &str) -> Option<LocalId> {
+        self.binding(name).map(|binding| binding.id)
+    }
+
+    /// Whether the innermost scope itself binds a name.
+    pub fn binds_here(&self, name: &str) -> bool {
+        self.binding(name).is_some_and(|binding| binding.frame == self.frames.len())
+    }
+
+    /// Notes a use of a name. A variable escapes when it is lent, or used by a function inside its own.
+    pub fn note_use(&mut self, name: &str, lent: impl FnOnce() -> bool) {
+        if let Some(binding) = self.binding(name)
+            && (binding.function_depth != self.around.depth || lent())
+        {
+            self.locals[binding.id].escapes = true;
+        }
+    }
+}

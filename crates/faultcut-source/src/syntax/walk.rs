@@ -1,0 +1,258 @@
+//! One walk over a syntax tree, without recursion, that keeps the scopes and finds the decisions.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tree_sitter::Node;
+
+use super::expr::{Expr, Kind, Span, connective};
+use super::read::{Depth, LOGIC_DEPTH, is_broken};
+use super::{Reader, Site, Usage};
+use crate::Obstacle;
+use crate::language::{Family, Place, Shape};
+
+/// How many decisions may stand one inside the other. Each repeats the text of those inside it.
+const NESTED_DECISIONS: usize = 32;
+
+/// What the walks over a file have found.
+#[derive(Default)]
+pub struct Found {
+    pub sites: Vec<Site>,
+    pub comments: Vec<Span>,
+    /// Where each decision ends that the walk is inside of.
+    pub open: Vec<usize>,
+    /// Code before this offset has been read as a fragment, so the walk passes over it.
+    pub read_until: usize,
+    /// How many fragments the walk is inside of.
+    pub fragments: usize,
+}
+
+/// What one walk remembers of nodes that it has yet to reach.
+#[derive(Default)]
+struct Ahead {
+    /// Nodes that are part of a decision's logic, and so start none of their own.
+    claimed: FxHashSet<usize>,
+    /// Branches that are reached only from a failed condition, with its site.
+    follows: FxHashMap<usize, usize>,
+}
+
+impl Reader<'_> {
+    pub(super) fn walk(&mut self, root: Node) {
+        let mut cursor = root.walk();
+        let mut ancestors = Vec::new();
+        let mut ahead = Ahead::default();
+        loop {
+            let node = cursor.node();
+            if self.enter(node, &ancestors, &mut ahead) && cursor.goto_first_child() {
+                ancestors.push(node);
+                continue;
+            }
+            self.leave(node, &ancestors);
+            while !cursor.goto_next_sibling() {
+                let Some(parent) = ancestors.pop() else { return };
+                cursor.goto_parent();
+                self.leave(parent, &ancestors);
+            }
+        }
+    }
+
+    /// Visits a node, and says whether to visit its children.
+    fn enter(&mut self, node: Node, ancestors: &[Node], ahead: &mut Ahead) -> bool {
+        let traits = self.language.traits(node);
+        if traits.scope {
+            self.scopes.open(traits.function);
+        }
+        if traits.comment {
+            self.found.comments.push(self.span(node));
+        }
+        if traits.declares {
+            (self.language.declare)(self, node, ancestors);
+        }
+        if traits.comment || traits.compile_time {
+            return false;
+        }
+        if self.span(node).start < self.found.read_until {
+            return true;
+        }
+        if traits.is_macro {
+            self.read_macro(node);
+            return false;
+        }
+        if traits.shape.is_some() && !ahead.claimed.remove(&node.id()) && self.leads_to_logic(node) {
+            self.add_result(node, ancestors, ahead);
+        }
+        if let Some(place) = traits.branch {
+            self.add_condition(node, place, ahead);
+        }
+        if traits.shape == Some(Shape::Name) {
+            let lent = self.is_lent(node, ancestors);
+            self.scopes.note_use(self.text(node), || lent);
+        }
+        if let Some(parent) = ancestors.last().filter(|_| node.child_count() == 0) {
+            self.check_token(node, *parent);
+        }
+        true
+    }
+
+    fn leave(&mut self, node: Node, ancestors: &[Node]) {
+        let traits = self.language.traits(node);
+        if traits.declares_after {
+            (self.language.declare)(self, node, ancestors);
+        }
+        if traits.scope {
+            self.scopes.close();
+        }
+    }
+
+    /// Whether a use of a variable takes its address, or may bind a reference to it.
+    fn is_lent(&self, name: Node, ancestors: &[Node]) -> bool {
+        let mut user = name;
+        for node in ancestors.iter().rev().take(LOGIC_DEPTH) {
+            let traits = self.language.traits(*node);
+            match traits.shape {
+                Some(Shape::Group) => {}
+                Some(Shape::Member(..) | Shape::Index) if self.language.family == Family::C => {}
+                Some(Shape::Prefix) => return self.text(*node).starts_with('&'),
+                _ => {
+                    let declared = || node.child_by_field_name("declarator") == Some(user);
+                    return traits.lends && self.language.overloads && !declared();
+                }
+            }
+            user = *node;
+        }
+        true
+    }
+
+    /// The operands of a node that is part of a decision's logic: parentheses, `!`, and/or.
+    fn logic_operands<'t>(&self, node: Node<'t>) -> Option<Vec<Node<'t>>> {
+        let is_logic = match self.language.traits(node).shape? {
+            Shape::Group | Shape::LetChain => true,
+            Shape::Prefix => matches!(node.child(0)?.kind(), "!" | "not"),
+            Shape::Binary => connective(node.child_by_field_name("operator")?.kind()).is_some(),
+            _ => false,
+        };
+        is_logic.then(|| self.parts(node))
+    }
+
+    /// Whether a node is an and/or expression, perhaps inside parentheses or a `!`.
+    fn leads_to_logic(&self, mut node: Node) -> bool {
+        for _ in 0..LOGIC_DEPTH {
+            match self.logic_operands(node).as_deref() {
+                Some([only]) => node = *only,
+                Some([_, _, ..]) => return self.language.traits(node).shape != Some(Shape::Group),
+                _ => break,
+            }
+        }
+        false
+    }
+
+    fn claim(&self, root: Node, ahead: &mut Ahead) {
+        let mut pending = vec![root];
+        while let Some(node) = pending.pop() {
+            if let Some(operands) = self.logic_operands(node) {
+                ahead.claimed.insert(node.id());
+                pending.extend(operands);
+            }
+        }
+    }
+
+    fn add_result(&mut self, node: Node, ancestors: &[Node], ahead: &mut Ahead) {
+        let parent = ancestors.last().copied().unwrap_or(node);
+        let is_object =
+            matches!(
+                self.language.traits(parent).shape,
+                Some(Shape::Member(..) | Shape::Index | Shape::Call | Shape::Binary | Shape::Comparisons)
+            ) || self.field(parent, "left").is_some_and(|target| self.is_default_for(target, node));
+        let usage = if is_object { Usage::Object } else { Usage::Result };
+        let site = self.add_site(node, usage, ahead);
+        if is_broken(parent) && !self.stands_alone(self.span(node)) {
+            self.found.sites[site].expr = Err(Obstacle::Syntax);
+        }
+    }
+
+    /// Whether a value is `target or …`.
+    fn is_default_for(&self, target: &str, value: Node) -> bool {
+        self.field(value, "left") == Some(target) && self.field(value, "operator") == Some("or")
+    }
+
+    /// Whether the text around a span shows that it is a whole expression.
+    fn stands_alone(&self, span: Span) -> bool {
+        let (before, after) = (self.code[..span.start].trim_end(), self.code[span.end..].trim_start());
+        let starts = before.ends_with(['(', ',', '{', ';', '[', '?', ':'])
+            || before.ends_with(" =")
+            || before.ends_with("return");
+        let is_whole_window = span.start <= self.window.0.start + 1;
+        (starts || is_whole_window) && after.starts_with([')', ',', ';', '}', ']', '?', ':'])
+    }
+
+    fn add_condition(&mut self, branch: Node, place: Place, ahead: &mut Ahead) {
+        let holder = match place {
+            Place::Field => branch.child_by_field_name("condition"),
+            Place::Child(at) => self.parts(branch).get(at).copied(),
+        };
+        let Some(holder) = holder else { return };
+        let condition = holder.child_by_field_name("value").filter(|_| holder.kind() == "condition_clause");
+        let site = self.add_site(condition.unwrap_or(holder), Usage::Condition, ahead);
+        let span = self.span(holder);
+        let touches = |error: Node| error.is_error() && error.start_byte() < holder.end_byte() + 2;
+        if self.directives.turns_in(&span) {
+            self.found.sites[site].expr = Err(Obstacle::Directive);
+        } else if is_broken(holder) || branch.has_error() && branch.children(&mut branch.walk()).any(touches)
+        {
+            self.found.sites[site].expr = Err(Obstacle::Syntax);
+        }
+        // An initializer, as in `if (init; condition)`, runs between two conditions.
+        let has_initializer = holder.child_by_field_name("initializer").is_some();
+        self.found.sites[site].follows = ahead.follows.remove(&branch.id()).filter(|earlier| {
+            !has_initializer && !self.directives.turns_in(&(self.found.sites[*earlier].span.start..span.end))
+        });
+        if let Some(next) = self.next_branch(branch, place) {
+            ahead.follows.insert(next.id(), site);
+        }
+    }
+
+    /// The branch that is tested next when this one's condition fails, with no code between them.
+    fn next_branch<'t>(&self, branch: Node<'t>, place: Place) -> Option<Node<'t>> {
+        let mut next = match (branch.kind(), place) {
+            ("elif_clause", _) => {
+                std::iter::successors(branch.next_named_sibling(), Node::next_named_sibling)
+                    .find(|node| !self.language.traits(*node).comment)?
+            }
+            (_, Place::Child(_)) => *self.parts(branch).get(2)?,
+            (_, Place::Field) => branch.child_by_field_name("alternative")?,
+        };
+        while self.language.traits(next).passes {
+            next = *self.parts(next).first()?;
+        }
+        // A loop's condition is tested again after its body has run.
+        let repeats = ["while", "for", "do"].iter().any(|word| next.kind().starts_with(word));
+        (self.language.traits(next).branch.is_some() && !repeats && !is_broken(branch)).then_some(next)
+    }
+
+    fn add_site(&mut self, node: Node, usage: Usage, ahead: &mut Ahead) -> usize {
+        self.claim(node, ahead);
+        let mut span = self.span(node);
+        let mut expr = if self.enclosing(span.start) >= NESTED_DECISIONS {
+            Err(Obstacle::TooDeep)
+        } else if self.directives.turns_in(&span) {
+            Err(Obstacle::Directive)
+        } else {
+            self.expr(node, Depth::default())
+        };
+        while let Ok(Expr { kind: Kind::Group(inner), .. }) = expr {
+            span = inner.span.clone();
+            expr = Ok(*inner);
+        }
+        self.push_site(span, expr, usage)
+    }
+
+    pub(super) fn push_site(&mut self, span: Span, expr: Result<Expr, Obstacle>, usage: Usage) -> usize {
+        self.found.open.push(span.end);
+        self.found.sites.push(Site { span, expr, around: self.scopes.around.clone(), usage, follows: None });
+        self.found.sites.len() - 1
+    }
+
+    /// How many decisions an offset is inside of. Offsets must be asked in the order of the walk.
+    pub(super) fn enclosing(&mut self, at: usize) -> usize {
+        while self.found.open.pop_if(|end| *end <= at).is_some() {}
+        self.found.open.len()
+    }
+}
