@@ -1,1 +1,49 @@
 //! The fewest tests that detect every single logic fault in a decision.
+//!
+//! A [`Subject`] is a decision to test. [`generate`] gives its suite as a plain, serialisable report, and a
+//! [`Writer`](write::Writer) turns reports into any of the command's formats.
+//!
+//! ```
+//! use faultcut::write::{Format, Layout};
+//! use faultcut::{Options, Subject, generate};
+//!
+//! let subjects = [Subject::parse("armed && (speed > 250 || manual)")?];
+//! let report = generate(&subjects[0], &Options::default())?;
+//! assert!(report.minimal);
+//! for test in &report.tests {
+//!     println!("speed = {} gives {:?}", test.inputs.get("speed").unwrap(), test.expected);
+//! }
+//!
+//! let mut csv = Vec::new();
+//! let mut writer = Layout::from(Format::Csv).suite_writer(&mut csv, &subjects)?;
+//! writer.write(&report)?;
+//! writer.finish(&[])?;
+//! assert!(csv.starts_with(b"decision,id,armed,speed,manual,expected\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Data flows one way: text, decision, catalogue of mutants, suite, replay, report, writer. No suite reaches
+//! a report without passing its replay, which [`logic`] does with no solver.
+
+pub mod batch;
+mod generate;
+mod options;
+mod problem;
+pub mod report;
+pub mod show;
+mod status;
+mod subject;
+mod table;
+mod text;
+pub mod write;
+
+pub use faultcut_logic as logic;
+pub use faultcut_logic::{FaultClass, FaultSet, Notation, ParseOptions};
+pub use faultcut_solve::{Budget, Effort, Stop};
+pub use generate::generate;
+pub use options::Options;
+pub use problem::{Place, Problem};
+pub use status::Status;
+pub use subject::{Reading, Subject};
+pub use table::{Dialect, MOST_TESTS, Observed, TestTable};
+pub use text::specification_text;

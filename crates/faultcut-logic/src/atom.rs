@@ -97,6 +97,14 @@ impl Atoms {
         self.terms.iter().enumerate().map(|(at, (term, sort))| (TermId::new(at), term, *sort))
     }
 
+    /// Whether any atom might trap, by its form alone.
+    pub fn can_trap(&self) -> bool {
+        use crate::Arithmetic::{Divide, Remainder, ShiftLeft, ShiftRight};
+        let is_partial =
+            |it: &_| matches!(it, (Term::Binary(Divide | Remainder | ShiftLeft | ShiftRight, ..), Sort::Int));
+        self.atoms.iter().any(|atom| atom.requires.is_some()) || self.terms.iter().any(is_partial)
+    }
+
     /// The sort of a term.
     pub fn sort(&self, id: TermId) -> Sort {
         self.terms[id.index()].1

@@ -1,0 +1,67 @@
+//! The arguments that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use faultcut::write::Format;
+use faultcut::{Effort, FaultSet};
+
+use crate::input::InputArgs;
+use crate::select::Selection;
+
+/// What every command takes.
+#[derive(clap::Args)]
+pub struct Shared {
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[command(flatten)]
+    pub selection: Selection,
+    /// The format [default: from --output's extension, else table]
+    #[arg(long, help_heading = "Output", value_parser = PossibleValuesParser::new(Format::names()).try_map(|name| name.parse::<Format>()))]
+    pub format: Option<Format>,
+    /// Write to this file, which is replaced only once the run is over
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// How many decisions to work on at once; the results are the same [default: one for each processor]
+    #[arg(short, long, value_name = "N", help_heading = "Work")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Stop searching after this long and give the best so far, which may differ from run to run
+    #[arg(long, value_name = "SECONDS", help_heading = "Work", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+}
+
+/// The choice of faults, and how hard to work on them.
+#[derive(clap::Args)]
+pub struct FaultArgs {
+    /// Presets (general, dnf), class names or the papers' codes, with commas between; or none [default: general]
+    #[arg(long, value_name = "LIST", help_heading = "Faults")]
+    pub faults: Option<FaultSet>,
+    /// Add a mutant of your own, such as the decision's previous version (repeatable)
+    #[arg(long, value_name = "EXPRESSION", help_heading = "Faults", allow_hyphen_values = true)]
+    pub mutant: Vec<String>,
+    /// How long to search for a smaller suite and a higher bound
+    #[arg(long, value_name = "LEVEL", help_heading = "Work", default_value = "normal", value_parser = one_of(EFFORTS))]
+    pub effort: Named<Effort>,
+}
+
+const EFFORTS: &[Named<Effort>] =
+    &[("quick", Effort::Quick), ("normal", Effort::Normal), ("thorough", Effort::Thorough)];
+
+/// A choice, with the word that picks it.
+pub type Named<T> = (&'static str, T);
+
+/// A parser for one of `choices`, which `--help` lists.
+pub fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [Named<T>],
+) -> impl TypedValueParser<Value = Named<T>> {
+    let chosen =
+        |word: String| *choices.iter().find(|(name, _)| *name == word).expect("clap has checked the word");
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).map(chosen)
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "give a number of seconds, such as 30 or 0.5".to_owned())
+}

@@ -1,0 +1,41 @@
+//! `faultcut generate`.
+
+use faultcut::write::Format;
+use faultcut::{Options, Problem, Status, generate};
+
+use crate::args::{FaultArgs, Shared};
+use crate::session::Session;
+
+/// Generate the fewest tests that detect every fault
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  faultcut generate -e 'armed && (speed > 250 || manual)'
+  faultcut generate brakes.spec --output tests.xlsx
+  faultcut generate brakes.spec --decision 'REQ-12*' --reasons")]
+pub struct Args {
+    /// Show, for each test, a fault that only it detects (JSON and workbooks always do)
+    #[arg(long)]
+    reasons: bool,
+    /// Show each clause's truth value beside the inputs
+    #[arg(long)]
+    clauses: bool,
+    #[command(flatten)]
+    faults: FaultArgs,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub fn run(args: &Args) -> Result<Status, Problem> {
+    let mut session = Session::open("generate", &args.shared, &args.faults.mutant)?;
+    let options = Options {
+        reasons: args.reasons || matches!(session.layout.format, Format::Json | Format::Xlsx),
+        clause_values: args.clauses,
+        ..session.options(&args.faults)
+    };
+    session.catch_interrupt();
+    session.run(
+        |layout, out, subjects| layout.suite_writer(out, subjects),
+        |subject| generate(subject, &options),
+    )
+}

@@ -1,0 +1,3 @@
+//! The subcommands: each has its arguments and a `run`.
+
+pub mod generate;

@@ -1,0 +1,44 @@
+//! The `faultcut` command. Each subcommand only wires the library to a writer.
+
+mod args;
+mod commands;
+mod console;
+mod input;
+mod output;
+mod progress;
+mod select;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The fewest tests that detect every single logic fault in a decision.
+#[derive(Parser)]
+#[command(name = "faultcut", version, max_term_width = 110, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  faultcut generate -e 'armed && (speed > 250 || manual)'
+
+Exit status: 0 done, 1 your tests fall short, 2 an error, 3 incomplete.";
+
+#[derive(Subcommand)]
+enum Command {
+    Generate(commands::generate::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Generate(args) => commands::generate::run(&args),
+    };
+    let status = outcome.unwrap_or_else(|problem| {
+        console::error(&problem);
+        problem.status
+    });
+    ExitCode::from(status.code())
+}

@@ -1,0 +1,59 @@
+//! A progress line for long work, on a terminal only.
+
+use std::io::{self, IsTerminal};
+use std::thread;
+use std::time::Duration;
+
+use faultcut::show::shortened;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+/// Work that ends sooner than this shows nothing.
+const DELAY: Duration = Duration::from_millis(400);
+const TICK: Duration = Duration::from_millis(120);
+
+/// The line, which is wiped when this is dropped.
+pub struct Progress(Option<ProgressBar>);
+
+impl Progress {
+    pub fn new(decisions: usize) -> Self {
+        Self(io::stderr().is_terminal().then(|| {
+            let style = ProgressStyle::with_template(
+                "{spinner} {pos} of {len} decisions done, {elapsed}  {wide_msg}",
+            );
+            let bar = ProgressBar::with_draw_target(Some(decisions as u64), ProgressDrawTarget::hidden())
+                .with_style(style.expect("the template is well formed"));
+            let waiting = bar.downgrade();
+            thread::spawn(move || {
+                thread::sleep(DELAY);
+                if let Some(bar) = waiting.upgrade() {
+                    bar.set_draw_target(ProgressDrawTarget::stderr());
+                    bar.enable_steady_tick(TICK);
+                }
+            });
+            bar
+        }))
+    }
+
+    /// Runs the work on the decision `name`.
+    pub fn track<T>(&self, name: &str, work: impl FnOnce() -> T) -> T {
+        let Some(bar) = &self.0 else { return work() };
+        bar.set_message(shortened(name, 60).replace(char::is_control, " "));
+        let result = work();
+        bar.inc(1);
+        result
+    }
+
+    /// Runs something that writes to the terminal, with the line out of its way.
+    pub fn aside<T>(&self, writes: impl FnOnce() -> T) -> T {
+        match &self.0 {
+            Some(bar) => bar.suspend(writes),
+            None => writes(),
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,245 @@
+//! One run of a command: its decisions, its destination, and the loop that goes from the first to the second.
+
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+use std::{process, thread};
+
+use faultcut::batch::in_order;
+use faultcut::report::Report;
+use faultcut::show::{Tone, grouped};
+use faultcut::write::{Format, Layout, Provenance, Writer};
+use faultcut::{Budget, Options, Problem, Status, Stop, Subject};
+use sha2::Digest;
+
+use crate::args::{FaultArgs, Shared};
+use crate::console;
+use crate::input::Loaded;
+use crate::output::{Output, is_same_file};
+use crate::progress::Progress;
+
+const MOST_ERRORS_SHOWN: usize = 50;
+/// What a shell reports for a process that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+pub struct Session<'a> {
+    shared: &'a Shared,
+    /// The decisions to work on.
+    pub subjects: Vec<Subject>,
+    /// Those that `--decision` or `--shard` left out.
+    pub others: Vec<Subject>,
+    /// What is wrong with the input.
+    pub problems: Vec<Problem>,
+    pub layout: Layout,
+    pub stop: Stop,
+}
+
+/// What has gone wrong so far.
+#[derive(Default)]
+struct Outcome {
+    status: Status,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Session<'a> {
+    /// Reads the inputs of `command`, with the user's own `mutants`.
+    pub fn open(command: &str, shared: &'a Shared, mutants: &[String]) -> Result<Self, Problem> {
+        let deadline = shared.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        shared.input.paths.iter().try_for_each(|path| protect(shared, path))?;
+        let format = format(shared)?;
+        let Loaded { mut reading, digest } = shared.input.load(mutants);
+        let others = shared.selection.apply(&mut reading)?;
+        let provenance = Provenance {
+            command: command.to_owned(),
+            input_sha256: hex(&digest.finalize()),
+            ..Provenance::default()
+        };
+        let colour = destination(shared).is_none() && console::has_colour(&io::stdout());
+        let mut session = Self {
+            shared,
+            subjects: reading.subjects,
+            others,
+            problems: reading.problems,
+            layout: Layout { format, colour, provenance },
+            stop: Stop { deadline, flag: Some(Arc::new(AtomicBool::new(false))) },
+        };
+        session.record_shared(mutants);
+        Ok(session)
+    }
+
+    fn record_shared(&mut self, mutants: &[String]) {
+        let Shared { input, selection, time_limit, .. } = self.shared;
+        self.record("notation", input.notation.0);
+        self.record("mutant", mutants.join("; "));
+        self.record("decision", selection.decision.join("; "));
+        self.record(
+            "shard",
+            selection.shard.map(|it| format!("{}/{}", it.index, it.count)).unwrap_or_default(),
+        );
+        self.record(
+            "time-limit",
+            time_limit.map(|limit| limit.as_secs_f64().to_string()).unwrap_or_default(),
+        );
+    }
+
+    /// Notes an option that bears on the results, unless its value is empty.
+    pub fn record(&mut self, option: &str, value: impl ToString) {
+        let value = value.to_string();
+        if !value.is_empty() {
+            self.layout.provenance.options.push((option.to_owned(), value));
+        }
+    }
+
+    /// The library's options for `args`, which are recorded.
+    pub fn options(&mut self, args: &FaultArgs) -> Options {
+        let faults = args.faults.unwrap_or_default();
+        self.record("faults", faults);
+        self.record("effort", args.effort.0);
+        let budget = Budget { effort: args.effort.1, stop: self.stop.clone(), ..Budget::default() };
+        Options { faults, budget, ..Options::default() }
+    }
+
+    /// Makes the first Ctrl-C end the search with the best so far. The second ends the process.
+    pub fn catch_interrupt(&self) {
+        let Some(flag) = self.stop.flag.clone() else { return };
+        // Where no handler can be set, Ctrl-C simply ends the process.
+        _ = ctrlc::set_handler(move || {
+            if flag.swap(true, Ordering::Relaxed) {
+                process::exit(INTERRUPTED);
+            }
+            console::say(
+                Tone::Warning,
+                "Finishing with the best so far. Press Ctrl-C again to quit at once.",
+            );
+        });
+    }
+
+    /// Runs `work` on each decision and writes the reports.
+    pub fn report<R: Report + Send>(
+        &self,
+        work: impl Fn(&Subject) -> Result<R, Problem> + Sync,
+    ) -> Result<Status, Problem> {
+        self.run(|layout, out, _| layout.writer(out), work)
+    }
+
+    /// [`Session::report`] with a writer of the caller's choice.
+    pub fn run<R: Report + Send>(
+        &self,
+        writer: impl for<'w> FnOnce(
+            &Layout,
+            &'w mut dyn Write,
+            &'w [Subject],
+        ) -> io::Result<Box<dyn Writer<R> + 'w>>,
+        work: impl Fn(&Subject) -> Result<R, Problem> + Sync,
+    ) -> Result<Status, Problem> {
+        let mut outcome = Outcome::default();
+        self.problems.iter().for_each(|problem| outcome.add(problem.clone()));
+        let written = Output::open(destination(self.shared)).and_then(|mut output| {
+            if self.subjects.is_empty() && !outcome.problems.is_empty() {
+                return Ok(());
+            }
+            let mut writer = writer(&self.layout, output.stream(), &self.subjects)?;
+            let reports = self.write_all(&mut *writer, work, &mut outcome)?;
+            writer.finish(&outcome.problems)?;
+            // A run with nothing to show for itself must not wipe out an earlier one's file.
+            if reports > 0 || outcome.problems.is_empty() { output.commit() } else { Ok(()) }
+        });
+        outcome.finish();
+        match written {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(self.cannot_write(&error)),
+            _ => Ok(outcome.status),
+        }
+    }
+
+    fn write_all<R: Report + Send>(
+        &self,
+        writer: &mut dyn Writer<R>,
+        work: impl Fn(&Subject) -> Result<R, Problem> + Sync,
+        outcome: &mut Outcome,
+    ) -> io::Result<usize> {
+        let progress = Progress::new(self.subjects.len());
+        let shares_terminal = destination(self.shared).is_none() && io::stdout().is_terminal();
+        let weight = |subject: &Subject| subject.decision.formula.nodes().len();
+        let work = |subject: &Subject| progress.track(&subject.decision.name, || work(subject));
+        let mut reports = 0;
+        in_order(&self.subjects, self.jobs(), weight, work, |subject, result| match result {
+            Ok(report) => {
+                reports += 1;
+                outcome.status = outcome.status.max(report.status());
+                if shares_terminal { progress.aside(|| writer.write(&report)) } else { writer.write(&report) }
+            }
+            Err(problem) => {
+                progress.aside(|| outcome.add(subject.blame(problem)));
+                Ok(())
+            }
+        })?;
+        Ok(reports)
+    }
+
+    fn jobs(&self) -> usize {
+        let processors = || (self.subjects.len() > 1).then(thread::available_parallelism)?.ok();
+        self.shared.jobs.or_else(processors).map_or(1, NonZeroUsize::get)
+    }
+
+    fn cannot_write(&self, error: &io::Error) -> Problem {
+        match destination(self.shared) {
+            _ if error.kind() == io::ErrorKind::Unsupported => Problem::new(error.to_string()),
+            Some(path) => Problem::new(format!("cannot write {}: {error}", path.display())),
+            None => Problem::new(format!("cannot write the results: {error}")),
+        }
+    }
+}
+
+impl Outcome {
+    fn add(&mut self, problem: Problem) {
+        if self.problems.len() < MOST_ERRORS_SHOWN {
+            console::error(&problem);
+        }
+        self.status = self.status.max(problem.status);
+        self.problems.push(problem);
+    }
+
+    fn finish(&self) {
+        if self.problems.len() > MOST_ERRORS_SHOWN {
+            let rest = grouped(self.problems.len() - MOST_ERRORS_SHOWN);
+            console::say(Tone::Bad, &format!("and {rest} more; --format json lists every error"));
+        }
+    }
+}
+
+/// The file to write, unless it is standard output.
+fn destination(shared: &Shared) -> Option<&Path> {
+    shared.output.as_deref().filter(|&path| path != "-")
+}
+
+/// Refuses to write over the input at `path`.
+pub fn protect(shared: &Shared, path: &Path) -> Result<(), Problem> {
+    if destination(shared).is_some_and(|output| is_same_file(path, output)) {
+        return Err(Problem::new(format!("the output would replace the input {}", path.display()))
+            .help("choose another --output"));
+    }
+    Ok(())
+}
+
+fn format(shared: &Shared) -> Result<Format, Problem> {
+    let output = destination(shared);
+    match (shared.format.or_else(|| Format::of_path(output?)), output) {
+        (Some(Format::Xlsx), None) if io::stdout().is_terminal() => {
+            Err(Problem::new("a workbook cannot be shown on a terminal").help("add --output tests.xlsx"))
+        }
+        (Some(format), _) => Ok(format),
+        (None, Some(path)) if path.extension().is_some() => {
+            let names = Format::names().collect::<Vec<_>>().join(", ");
+            let problem = Problem::new(format!("the extension of {} names no format", path.display()));
+            Err(problem.help(format!("add --format with one of {names}")))
+        }
+        (None, _) => Ok(Format::Table),
+    }
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,2 +1,0 @@
-//! The `faultcut` command.
-fn main() {}

@@ -1,0 +1,186 @@
+//! The library's one error type: what went wrong, where, and what to do about it.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use faultcut_logic::{Decision, ReplayError, SpecError};
+use faultcut_solve::SolveError;
+use serde::Serialize;
+
+use crate::Status;
+use crate::show::{listed, shortened};
+
+/// How many bytes of a line are shown on each side of an error, and of the error itself.
+const CONTEXT: usize = 60;
+const CUT: &str = "...";
+/// How far back the start of a line is sought. Many errors on one enormous line must not each scan it all.
+const LONGEST_LINE: usize = 1 << 18;
+
+/// Why a decision, a table or a whole run has no result.
+#[derive(Clone, Debug, Serialize)]
+pub struct Problem {
+    /// What went wrong.
+    pub message: String,
+    /// What to do about it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// The decision that it stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decision: Option<String>,
+    /// Where it is.
+    #[serde(flatten)]
+    pub place: Option<Box<Place>>,
+    /// The exit status that it leads to.
+    #[serde(skip)]
+    pub status: Status,
+}
+
+/// A place in an input.
+#[derive(Clone, Debug, Serialize)]
+pub struct Place {
+    /// The file, or what stands for one.
+    pub file: String,
+    /// The line or row, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// The character in the line, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
+    /// The text around the place, and the part of it to mark.
+    #[serde(skip)]
+    pub excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Problem {
+    /// An error in what the user gave.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None, decision: None, place: None, status: Status::Error }
+    }
+
+    /// A fault of faultcut's own, caught before it could become a wrong result.
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Self::new(format!("internal error: {cause}"))
+            .help("this is a bug in faultcut; please report it, with the decision and the options")
+    }
+
+    /// Adds advice.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Adds the place.
+    pub fn at(self, file: impl fmt::Display, line: Option<usize>) -> Self {
+        let place = Place { file: file.to_string(), line, column: None, excerpt: None };
+        Self { place: Some(Box::new(place)), ..self }
+    }
+
+    /// An error of the parser in `text`, which came from `file`.
+    pub fn of_specification(error: SpecError, file: &str, text: &str) -> Self {
+        let (column, excerpt) = (column(text, error.span.start), excerpt(text, &error.span));
+        let place = Place { file: file.to_owned(), line: Some(error.line), column, excerpt: Some(excerpt) };
+        Self {
+            help: error.help,
+            decision: error.decision,
+            place: Some(Box::new(place)),
+            ..Self::new(error.message)
+        }
+    }
+
+    /// An error of the solver on `decision`.
+    pub fn of_solver(error: SolveError, decision: &Decision) -> Self {
+        match error {
+            SolveError::EmptyDomain { assumptions } => Self::of_empty_domain(&assumptions, decision),
+            SolveError::AlwaysTraps => {
+                Self::new(error.to_string()).help("look at its divisions, shifts and `requires` conditions")
+            }
+            SolveError::Stopped => Self { status: Status::Incomplete, ..Self::new(error.to_string()) },
+            SolveError::Internal(cause) => Self::internal(cause),
+        }
+    }
+
+    fn of_empty_domain(assumptions: &[usize], decision: &Decision) -> Self {
+        let named = assumptions.iter().map(|&at| &decision.assumptions[at]);
+        let named = named.map(|it| format!("`{}` (line {})", shortened(&it.text, 80), it.line));
+        let named = listed(named, assumptions.len(), 10);
+        match assumptions.len() {
+            1 => Self::new(format!("no input meets the assumption {named}"))
+                .help("correct the assumption, or widen the ranges of its inputs"),
+            _ => Self::new(format!("these assumptions contradict each other: {named}"))
+                .help("no input meets them all; correct or remove one"),
+        }
+    }
+
+    /// The problem as a compiler would show it, with the line and a caret where they are known.
+    pub fn render(&self, colour: bool) -> String {
+        let has_excerpt = self.place.as_ref().is_some_and(|place| place.excerpt.is_some());
+        let title = match &self.decision {
+            Some(name) if !has_excerpt => format!("{}: {}", shortened(name, 80), self.message),
+            _ => self.message.clone(),
+        };
+        let mut group = Group::with_title(Level::ERROR.primary_title(shortened(&title, 2000)));
+        if let Some(place) = &self.place {
+            group = place.added_to(group);
+        }
+        let help = self.help.iter().map(|help| Level::HELP.message(printable(&shortened(help, 2000))));
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        renderer.term_width(6 * CONTEXT).render(&[group.elements(help)])
+    }
+}
+
+impl Place {
+    fn added_to<'a>(&'a self, group: Group<'a>) -> Group<'a> {
+        let origin = self.line.into_iter().fold(Origin::path(&self.file), Origin::line);
+        let origin = self.column.into_iter().fold(origin, Origin::char_column);
+        let Some((text, span)) = &self.excerpt else { return group.element(origin) };
+        let snippet = Snippet::source(text).line_start(self.line.unwrap_or(1));
+        let snippet = snippet.annotation(AnnotationKind::Primary.span(span.clone()));
+        // A snippet works out its own column, which is wrong once the start of the line is cut.
+        if text.starts_with(CUT) {
+            group.element(origin).element(snippet.line_numbering(false))
+        } else {
+            group.element(snippet.path(&self.file))
+        }
+    }
+}
+
+/// The renderer passes help text through as it is, and ours may quote the user's.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+fn column(text: &str, at: usize) -> Option<usize> {
+    let from = text.floor_char_boundary(at.saturating_sub(LONGEST_LINE));
+    let start = text[from..at].rfind('\n').map(|end| from + end + 1).or((from == 0).then_some(0))?;
+    Some(text[start..at].chars().count() + 1)
+}
+
+/// The line that `span` starts on, cut down to what is near it.
+fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
+    let from = text.floor_char_boundary(span.start.saturating_sub(CONTEXT));
+    let marked_end = text.floor_char_boundary(span.end.min(span.start + CONTEXT));
+    let to = text.floor_char_boundary(marked_end + CONTEXT);
+    let (before, after) = (&text[from..span.start], &text[span.start..to]);
+    let before = match before.rsplit_once('\n') {
+        Some((_, line)) => line.to_owned(),
+        None => format!("{}{before}", if from > 0 { CUT } else { "" }),
+    };
+    let (after, cut) =
+        after.split_once(['\n', '\r']).map_or((after, to < text.len()), |(line, _)| (line, false));
+    let marked = before.len()..before.len() + after.len().min(marked_end - span.start);
+    (format!("{before}{after}{}", if cut { CUT } else { "" }), marked)
+}
+
+impl From<ReplayError> for Problem {
+    fn from(error: ReplayError) -> Self {
+        Self::internal(format_args!("the suite failed its replay: {error}"))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Problem {}

@@ -1,0 +1,61 @@
+//! One test of a report, and why it is there.
+
+use std::ops::Not;
+
+use faultcut_logic::{Catalogue, Decision, MutantId, Run};
+use serde::Serialize;
+
+use super::{Faults, Point};
+
+/// How many of the faults that only one test detects are listed with it.
+const REASONS: usize = 3;
+
+/// One test.
+#[derive(Clone, Debug, Serialize)]
+pub struct TestReport {
+    /// The decision's name and the test's number, or the user's own id.
+    pub id: String,
+    /// The values to give.
+    pub inputs: Point,
+    /// The outcome to expect. Only a row of the user's own can lack one.
+    pub expected: Option<bool>,
+    /// Each clause's truth value, if asked for; none where the decision does not evaluate the clause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clauses: Option<Vec<Option<bool>>>,
+    /// The faults that no other test of the suite detects, if asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only_detects: Option<Faults>,
+    /// Whether it reaches the trap of a mutant that the suite detects in no other way.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub by_trap: bool,
+}
+
+impl TestReport {
+    pub(crate) fn new(id: String, inputs: Point, expected: Option<bool>) -> Self {
+        Self { id, inputs, expected, clauses: None, only_detects: None, by_trap: false }
+    }
+
+    /// A clause that the decision skips still shows its value, unless evaluating it would trap.
+    pub(crate) fn add_clause_values(&mut self, decision: &Decision) {
+        let atoms = decision.atoms.evaluate(&self.inputs.values);
+        let values =
+            decision.formula.clauses().map(|(_, it)| Some(atoms[it.atom.index()].value()? != it.negated));
+        self.clauses = Some(values.collect());
+    }
+}
+
+/// Gives each of `tests`, which `run` ran, the faults that only it detects.
+pub(super) fn add_reasons(tests: &mut [TestReport], run: &Run, decision: &Decision, catalogue: &Catalogue) {
+    for (test, ids) in tests.iter_mut().zip(run.sole_detections()) {
+        test.only_detects = Some(Faults::new(decision, catalogue, &ids, REASONS));
+    }
+}
+
+/// The mutants that `run` detects only by trapping. The first test to reach each trap is marked.
+pub(super) fn mark_traps(tests: &mut [TestReport], run: &Run) -> Vec<MutantId> {
+    let ids: Vec<_> = run.detected().ones().map(MutantId::new).filter(|&id| run.only_by_trap(id)).collect();
+    for first in ids.iter().filter_map(|&id| run.first_detecting(id)) {
+        tests[first].by_trap = true;
+    }
+    ids
+}

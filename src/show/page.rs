@@ -1,0 +1,198 @@
+//! A page of text for people, written once and set either for a terminal or as Markdown.
+//!
+//! Whatever a page is given is plain text and stays so: control characters are spelt out, and Markdown's
+//! own characters are escaped. A passage between backquotes is code.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::Grid;
+
+/// How a page is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// Aligned text.
+    Plain,
+    /// Aligned text with a terminal's colour codes.
+    Colour,
+    /// GitHub-flavoured Markdown.
+    Markdown,
+}
+
+/// What a piece of text means to the reader, which picks its colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tone {
+    /// Ordinary text.
+    #[default]
+    Plain,
+    /// A heading.
+    Strong,
+    /// Background.
+    Faint,
+    /// A success, or a true value.
+    Good,
+    /// Something to look into.
+    Warning,
+    /// A shortfall.
+    Bad,
+}
+
+impl Tone {
+    fn style(self) -> Style {
+        match self {
+            Self::Plain => Style::new(),
+            Self::Strong => Style::new().bold(),
+            Self::Faint => Style::new().dimmed(),
+            Self::Good => AnsiColor::Green.on_default(),
+            Self::Warning => AnsiColor::Yellow.on_default(),
+            Self::Bad => AnsiColor::Red.on_default(),
+        }
+    }
+}
+
+/// Text under construction.
+#[derive(Debug)]
+pub struct Page {
+    pub(super) setting: Setting,
+    pub(super) text: String,
+    in_list: bool,
+}
+
+impl Page {
+    /// An empty page.
+    pub fn new(setting: Setting) -> Self {
+        Self { setting, text: String::new(), in_list: false }
+    }
+
+    /// What has been written.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Empties the page for reuse.
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.in_list = false;
+    }
+
+    /// A decision's name and its formula.
+    pub fn heading(&mut self, name: &str, formula: &str) {
+        if self.setting == Setting::Markdown {
+            self.start_block("## ");
+            self.push(Tone::Plain, name);
+            self.text.push_str("\n\n");
+            self.push_code(formula, false);
+        } else {
+            self.push(Tone::Strong, name);
+            self.text.push_str(": ");
+            self.push(Tone::Plain, formula);
+        }
+        self.text.push('\n');
+    }
+
+    /// A sentence.
+    pub fn line(&mut self, tone: Tone, text: &str) {
+        if self.setting == Setting::Markdown {
+            self.start_block("");
+        }
+        self.push_prose(tone, text);
+    }
+
+    /// One entry of a list, under the line or heading before it.
+    pub fn item(&mut self, tone: Tone, text: &str) {
+        if self.setting != Setting::Markdown {
+            self.text.push_str("  ");
+        } else if self.in_list {
+            self.text.push_str("- ");
+        } else {
+            self.start_block("- ");
+            self.in_list = true;
+        }
+        self.push_prose(tone, text);
+    }
+
+    /// A table, with an empty line on each side.
+    pub fn grid(&mut self, grid: &Grid) {
+        self.gap();
+        self.in_list = false;
+        if self.setting == Setting::Markdown {
+            grid.set_markdown(self)
+        } else {
+            grid.set_aligned(self)
+        }
+        self.gap();
+    }
+
+    /// An empty line, unless there is one already.
+    pub fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    fn start_block(&mut self, marker: &str) {
+        self.gap();
+        self.in_list = false;
+        self.text.push_str(marker);
+    }
+
+    fn push_prose(&mut self, tone: Tone, text: &str) {
+        if self.setting == Setting::Markdown {
+            self.push_marked(text, false);
+        } else {
+            self.push(tone, text);
+        }
+        self.text.push('\n');
+    }
+
+    /// Markdown for `text`, with its backquoted passages as code. Unpaired backquotes make it all plain.
+    pub(super) fn push_marked(&mut self, text: &str, in_table: bool) {
+        if text.matches('`').count() % 2 == 1 || text.contains("``") {
+            return self.push(Tone::Plain, text);
+        }
+        for (at, passage) in text.split('`').enumerate() {
+            if at % 2 == 1 { self.push_code(passage, in_table) } else { self.push(Tone::Plain, passage) }
+        }
+    }
+
+    fn push_code(&mut self, code: &str, in_table: bool) {
+        let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let (fence, space) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+        self.text.extend([&fence, space]);
+        push_escaped(&mut self.text, code, |c| in_table && c == '|');
+        self.text.extend([space, &fence]);
+    }
+
+    pub(super) fn push(&mut self, tone: Tone, text: &str) {
+        match self.setting {
+            Setting::Markdown => push_escaped(&mut self.text, text, |c| "\\`*_[]<>|&~#$".contains(c)),
+            Setting::Colour if tone != Tone::Plain => {
+                let style = tone.style();
+                _ = write!(self.text, "{style}");
+                push_escaped(&mut self.text, text, |_| false);
+                _ = write!(self.text, "{style:#}");
+            }
+            _ => push_escaped(&mut self.text, text, |_| false),
+        }
+    }
+}
+
+fn push_escaped(out: &mut String, text: &str, is_special: impl Fn(char) -> bool) {
+    if !text.contains(|c: char| c.is_control() || is_special(c)) {
+        return out.push_str(text);
+    }
+    for c in text.chars() {
+        match c {
+            _ if c.is_control() => out.extend(c.escape_default()),
+            _ if is_special(c) => out.extend(['\\', c]),
+            _ => out.push(c),
+        }
+    }
+}
+
+/// The columns that `text` takes on a terminal.
+pub(super) fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}

@@ -1,0 +1,179 @@
+//! Which rows are tests, and which decisions each belongs to.
+//!
+//! A row belongs to the decision that it names. One that names none belongs to every decision whose inputs
+//! have columns, as long as it states no outcome, which could be any one's.
+
+use faultcut_logic::Decision;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::escape::is_open;
+use super::given::required_inputs;
+use super::header::Names;
+use super::sheet::{MOST_TESTS, too_many_tests};
+use super::value::is_one_of;
+use super::{Dialect, Header, Role, Row, RowId, TestTable};
+use crate::show::{counted, listed, shortened};
+use crate::{Problem, Subject};
+
+const TOTALS: &[&str] = &["total", "totals", "total:", "sum", "grand total", "subtotal"];
+
+pub(super) fn deal(table: &mut TestTable, subjects: &[&Subject], names: &Names) -> Result<(), Problem> {
+    let tests = find_tests(table, names)?;
+    let mut dealer = Dealer::new(table, subjects, &tests);
+    tests.iter().try_for_each(|&id| dealer.deal(id))?;
+    let Dealer { hands, strangers, .. } = dealer;
+    if !strangers.is_empty() {
+        let known =
+            listed(strangers.keys().map(|name| format!("`{}`", shortened(name, 60))), strangers.len(), 5);
+        let message = format!(
+            "{} for decisions that the input does not have: {known}",
+            counted(strangers.values().sum(), "row")
+        );
+        if hands.iter().all(Vec::is_empty) {
+            return Err(
+                Problem::new(format!("the table has only {message}")).help("use the decisions' own names")
+            );
+        }
+        table.warnings.push(format!("passed over {message}"));
+    }
+    table.dealt = subjects.iter().map(|subject| subject.decision.name.clone()).zip(hands).collect();
+    Ok(())
+}
+
+/// Leaves out comments, rows of totals, and rows that give neither a value nor an outcome.
+fn find_tests(table: &mut TestTable, names: &Names) -> Result<Vec<RowId>, Problem> {
+    let mut tests = Vec::new();
+    for (at, block) in table.blocks.iter().enumerate() {
+        let mut columns: Vec<usize> = block.header.inputs.values().copied().collect();
+        columns
+            .extend([Role::Expected, Role::Actual].into_iter().filter_map(|role| block.header.column(role)));
+        for id in block.rows.clone().map(|row| RowId { block: at, row }) {
+            let row = table.row(id);
+            if is_comment(row) || columns.iter().all(|&column| is_open(row.cell(column))) {
+                continue;
+            }
+            if is_total(row, &block.header, names) {
+                table.warnings.push(format!("passed over {}, which holds totals", table.locate(id)));
+                continue;
+            }
+            check_width(table, id)?;
+            tests.push(id);
+        }
+    }
+    if tests.len() > MOST_TESTS { Err(too_many_tests()) } else { Ok(tests) }
+}
+
+fn is_comment(row: &Row) -> bool {
+    let first = row.cell(0);
+    first.starts_with("```") || first.starts_with("# ") && row.filled().count() == 1
+}
+
+fn is_total(row: &Row, header: &Header, names: &Names) -> bool {
+    row.filled().next().is_some_and(|(_, first)| is_one_of(first, TOTALS) && !names.decisions.contains(first))
+        && header.column(Role::Expected).is_none_or(|column| super::value::truth(row.cell(column)).is_none())
+}
+
+/// In delimited text, a cell too many or too few shifts the others into the wrong columns.
+fn check_width(table: &TestTable, id: RowId) -> Result<(), Problem> {
+    let (row, titles) = (table.row(id), table.row(table.titles(id.block)));
+    let (has, wants) = (row.cells.len(), titles.cells.len());
+    if has == wants || !matches!(table.dialect, Dialect::Delimited { .. }) {
+        return Ok(());
+    }
+    let lacks_input = table.blocks[id.block].header.inputs.values().any(|&column| column >= has);
+    if lacks_input || row.filled().any(|(column, _)| column >= wants) {
+        let problem =
+            table.problem(id, format!("it has {}, and the header has {wants}", counted(has, "cell")));
+        return Err(
+            problem.help("give every column a cell, and put quotes around a cell that holds the separator")
+        );
+    }
+    Ok(())
+}
+
+struct Dealer<'a> {
+    table: &'a TestTable,
+    subjects: &'a [&'a Subject],
+    /// By a decision's name in lower case, and then as it is, its position.
+    positions: FxHashMap<String, usize>,
+    /// A lone decision that no row names takes them all: the column holds something else, or an old name.
+    ignores_names: bool,
+    /// The decisions that take the unnamed rows of the block last seen.
+    takers: Option<(usize, Vec<usize>)>,
+    hands: Vec<Vec<RowId>>,
+    /// By name, how many rows are for each unknown decision.
+    strangers: IndexMap<String, usize, FxBuildHasher>,
+}
+
+impl<'a> Dealer<'a> {
+    fn new(table: &'a TestTable, subjects: &'a [&'a Subject], tests: &[RowId]) -> Self {
+        let names = || subjects.iter().map(|subject| &subject.decision.name).zip(0..);
+        let lower = names().map(|(name, at)| (name.to_lowercase(), at));
+        let mut dealer = Self {
+            table,
+            subjects,
+            positions: lower.chain(names().map(|(name, at)| (name.clone(), at))).collect(),
+            ignores_names: false,
+            takers: None,
+            hands: vec![Vec::new(); subjects.len()],
+            strangers: IndexMap::default(),
+        };
+        dealer.ignores_names =
+            subjects.len() == 1 && tests.iter().all(|&id| dealer.position(dealer.name(id)).is_none());
+        dealer
+    }
+
+    fn name(&self, id: RowId) -> &'a str {
+        self.table.cell(id, Role::Decision)
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).or_else(|| self.positions.get(&name.to_lowercase())).copied()
+    }
+
+    fn deal(&mut self, id: RowId) -> Result<(), Problem> {
+        match self.name(id) {
+            _ if self.ignores_names => self.hands[0].push(id),
+            "" => self.deal_unnamed(id)?,
+            name => match self.position(name) {
+                Some(at) => self.hands[at].push(id),
+                None => *self.strangers.entry(name.to_owned()).or_default() += 1,
+            },
+        }
+        Ok(())
+    }
+
+    fn deal_unnamed(&mut self, id: RowId) -> Result<(), Problem> {
+        let (table, subjects) = (self.table, self.subjects);
+        self.takers.take_if(|(block, _)| *block != id.block);
+        let (_, takers) =
+            self.takers.get_or_insert_with(|| (id.block, takers(&table.blocks[id.block].header, subjects)));
+        if takers.len() > 1
+            && [Role::Expected, Role::Actual].iter().any(|&role| !is_open(table.cell(id, role)))
+        {
+            let names = listed(takers.iter().map(|&at| &subjects[at].decision.name), takers.len(), 5);
+            let problem = table.problem(id, format!("it states an outcome, but not for which of {names}"));
+            return Err(
+                problem.help("name the decision in a column `decision`, or choose one with --decision")
+            );
+        }
+        takers.iter().for_each(|&at| self.hands[at].push(id));
+        Ok(())
+    }
+}
+
+/// The decisions that have all their columns; failing those, the ones that have some, to be told what they lack.
+fn takers(header: &Header, subjects: &[&Subject]) -> Vec<usize> {
+    let has = |decision: &Decision, at: usize| header.inputs.contains_key(&decision.inputs[at].name);
+    let those = |fits: &dyn Fn(&Decision) -> bool| {
+        (0..subjects.len()).filter(|&at| fits(&subjects[at].decision)).collect()
+    };
+    let whole: Vec<usize> =
+        those(&|decision| required_inputs(decision).into_iter().all(|at| has(decision, at)));
+    if whole.is_empty() {
+        those(&|decision| (0..decision.inputs.len()).any(|at| has(decision, at)))
+    } else {
+        whole
+    }
+}

@@ -1,0 +1,166 @@
+//! A decision's rows, read by its inputs' types.
+
+use faultcut_logic::{AtomKind, Decision, Value};
+use serde::Serialize;
+
+use super::escape::is_open;
+use super::value::{self, NOT_A_TRUTH_VALUE, is_one_of, truth};
+use super::{Role, RowId, TestTable};
+use crate::Problem;
+use crate::show::{listed, shortened};
+
+/// One test of the user's.
+#[derive(Clone, Debug)]
+pub(crate) struct Given {
+    pub row: RowId,
+    /// For each input, its value unless that is left open. It may be outside the domain.
+    pub values: Vec<Option<Value>>,
+    pub expected: Option<bool>,
+}
+
+/// What the implementation did on one test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Observed {
+    /// It gave the expected outcome.
+    Pass,
+    /// It gave the other one.
+    Fail,
+    /// It crashed, or raised an error.
+    Trap,
+    /// It gave this outcome.
+    #[serde(untagged)]
+    Outcome(bool),
+}
+
+/// The positions of the inputs that the formula itself reads. Any other is open if it has no column.
+pub(super) fn required_inputs(decision: &Decision) -> Vec<usize> {
+    let (mut inputs, mut terms) = (Vec::new(), Vec::new());
+    for (_, literal) in decision.formula.clauses() {
+        match decision.atoms[literal.atom].kind {
+            AtomKind::Input(input) => inputs.push(input),
+            AtomKind::Compare(_, left, right) => terms.extend([left, right]),
+        }
+    }
+    inputs.extend(decision.atoms.inputs_of(terms));
+    inputs.sort_unstable();
+    inputs.dedup();
+    inputs.into_iter().map(|input| input.index()).collect()
+}
+
+impl TestTable {
+    /// The tests of `decision`, in the table's order.
+    pub(crate) fn given(&self, decision: &Decision) -> Result<Vec<Given>, Problem> {
+        let mut given = Vec::new();
+        for run in self.rows_of(&decision.name).chunk_by(|a, b| a.block == b.block) {
+            let columns = self.columns(run[0].block, decision)?;
+            for &id in run {
+                let expected = self.expected(id)?;
+                given.push(Given { row: id, values: self.values(id, decision, &columns)?, expected });
+            }
+        }
+        Ok(given)
+    }
+
+    /// For each input, its column in `block`.
+    fn columns(&self, block: usize, decision: &Decision) -> Result<Vec<Option<usize>>, Problem> {
+        let header = &self.blocks[block].header;
+        if let Some(input) = decision.inputs.iter().find(|input| header.doubled.contains(&input.name)) {
+            let problem =
+                self.problem(self.titles(block), format!("there are two columns for `{}`", input.name));
+            return Err(problem.help("rename or remove one"));
+        }
+        let columns: Vec<_> =
+            decision.inputs.iter().map(|input| header.inputs.get(&input.name).copied()).collect();
+        let missing: Vec<_> =
+            required_inputs(decision).into_iter().filter(|&at| columns[at].is_none()).collect();
+        if !missing.is_empty() {
+            let names =
+                listed(missing.iter().map(|&at| format!("`{}`", decision.inputs[at].name)), missing.len(), 8);
+            let problem = self.problem(self.titles(block), format!("the header has no column for {names}"));
+            return Err(
+                problem.help("every input needs a column; a cell with `-` or nothing leaves the value open")
+            );
+        }
+        Ok(columns)
+    }
+
+    fn values(
+        &self,
+        id: RowId,
+        decision: &Decision,
+        columns: &[Option<usize>],
+    ) -> Result<Vec<Option<Value>>, Problem> {
+        let (row, marks) = (self.row(id), self.sheets[self.blocks[id.block].sheet].marks);
+        let values = decision.inputs.iter().zip(columns).map(|(input, column)| {
+            let Some(column) = *column else { return Ok(None) };
+            value::read(row.cell(column), &input.ty, marks)
+                .map_err(|why| self.bad_cell(id, &input.name, row.cell(column), &why))
+        });
+        values.collect()
+    }
+
+    fn expected(&self, id: RowId) -> Result<Option<bool>, Problem> {
+        match self.cell(id, Role::Expected) {
+            cell if is_open(cell) => Ok(None),
+            cell => truth(cell)
+                .map(Some)
+                .ok_or_else(|| self.bad_cell(id, "the expected outcome", cell, NOT_A_TRUTH_VALUE)),
+        }
+    }
+
+    /// The actual outcome of a row, unless its test was not run.
+    pub(crate) fn observed(&self, id: RowId) -> Result<Option<Observed>, Problem> {
+        let cell = self.cell(id, Role::Actual);
+        Ok(Some(match truth(cell) {
+            Some(outcome) => Observed::Outcome(outcome),
+            None if is_one_of(cell, &["pass", "passed", "ok"]) => Observed::Pass,
+            None if is_one_of(cell, &["fail", "failed"]) => Observed::Fail,
+            None if is_one_of(cell, &["trap", "crash", "panic", "exception"]) => Observed::Trap,
+            None if is_open(cell) || is_one_of(cell, &["not run", "skipped", "n/a"]) => return Ok(None),
+            None => {
+                return Err(self.bad_cell(
+                    id,
+                    "the actual outcome",
+                    cell,
+                    "is none of true, false, pass, fail and trap",
+                ));
+            }
+        }))
+    }
+
+    /// Fails unless some header has a column of actual outcomes.
+    pub fn check_has_outcomes(&self) -> Result<(), Problem> {
+        if self.blocks.iter().any(|block| block.header.column(Role::Actual).is_some()) {
+            return Ok(());
+        }
+        let problem = Problem::new("the table has no actual outcomes").at(&self.file, None);
+        Err(problem
+            .help("add a column `actual` with what each test gave: true or false, pass or fail, or trap"))
+    }
+
+    /// The row's own id, or else its place.
+    pub(crate) fn id(&self, id: RowId) -> String {
+        match self.cell(id, Role::Id) {
+            "" => self.locate(id),
+            cell => cell.to_owned(),
+        }
+    }
+
+    /// The title and text of each cell that faultcut makes no use of.
+    pub(crate) fn other_cells(&self, id: RowId) -> Vec<(String, String)> {
+        let (titles, row) = (self.row(self.titles(id.block)), self.row(id));
+        let filled =
+            self.blocks[id.block].header.others.iter().filter(|&&column| !row.cell(column).is_empty());
+        filled.map(|&column| (titles.cell(column).to_owned(), row.cell(column).to_owned())).collect()
+    }
+
+    /// The cell with `role`, which is empty if there is no such column.
+    pub(crate) fn cell(&self, id: RowId, role: Role) -> &str {
+        self.blocks[id.block].header.column(role).map_or("", |column| self.row(id).cell(column))
+    }
+
+    fn bad_cell(&self, id: RowId, what: &str, cell: &str, why: &str) -> Problem {
+        self.problem(id, format!("the value `{}` for {what} {why}", shortened(cell, 60)))
+    }
+}

@@ -1,0 +1,101 @@
+//! faultcut's own JSON, as the rows that its CSV would have.
+
+use std::borrow::Cow;
+
+use csv::StringRecord;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::escape::text_cell;
+use super::sheet::Sheet;
+use super::title::input_title;
+use crate::Problem;
+use crate::write::FORMAT_VERSION;
+
+#[derive(Deserialize)]
+struct Document<'a> {
+    format_version: Option<u32>,
+    #[serde(borrow)]
+    decisions: Vec<Suite<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Suite<'a> {
+    #[serde(default)]
+    name: String,
+    #[serde(borrow)]
+    tests: Vec<Test<'a>>,
+}
+
+/// Values stay as they were spelt, so that no integer passes through a float.
+#[derive(Deserialize)]
+struct Test<'a> {
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
+    #[serde(borrow)]
+    inputs: IndexMap<String, &'a RawValue, FxBuildHasher>,
+    #[serde(default)]
+    open: Vec<String>,
+    #[serde(borrow)]
+    expected: Option<&'a RawValue>,
+    #[serde(borrow)]
+    actual: Option<&'a RawValue>,
+    #[serde(default)]
+    other: IndexMap<String, String, FxBuildHasher>,
+}
+
+pub(super) fn read(text: &str, file: &str) -> Result<Sheet, Problem> {
+    let document: Document = serde_json::from_str(text).map_err(|error| {
+        let problem = Problem::new(format!("this is not JSON as `generate` writes it: {error}"));
+        problem.at(file, Some(error.line()))
+    })?;
+    if let Some(version) = document.format_version.filter(|&version| version != FORMAT_VERSION) {
+        return Err(Problem::new(format!(
+            "the JSON has format_version {version}, and faultcut reads {FORMAT_VERSION}"
+        )));
+    }
+    let (mut sheet, mut header) = (Sheet::default(), StringRecord::new());
+    let tests =
+        document.decisions.iter().flat_map(|suite| suite.tests.iter().map(move |test| (&suite.name, test)));
+    for (number, (decision, test)) in (1..).zip(tests) {
+        let (titles, cells) = test.columns(decision).unzip::<_, _, Vec<_>, Vec<_>>();
+        if header != titles {
+            header = titles.into();
+            sheet.push(number, header.clone())?;
+        }
+        sheet.push(number, cells.into())?;
+    }
+    Ok(sheet)
+}
+
+impl Test<'_> {
+    /// Each column's title and cell.
+    fn columns<'a>(&'a self, decision: &'a str) -> impl Iterator<Item = (String, String)> {
+        let inputs = self.inputs.iter().map(|(name, value)| {
+            let cell = match cell(Some(value)) {
+                _ if self.open.contains(name) => "-".to_owned(),
+                text if value.get().starts_with('"') => text_cell(&text).into_owned(),
+                other => other.into_owned(),
+            };
+            (input_title(name).into_owned(), cell)
+        });
+        let column = |title: &str, cell: &str| (title.to_owned(), cell.to_owned());
+        [column("decision", decision), column("id", &cell(self.id))]
+            .into_iter()
+            .chain(inputs)
+            .chain([column("expected", &cell(self.expected))])
+            .chain(self.actual.map(|_| column("actual", &cell(self.actual))))
+            .chain(self.other.iter().map(move |(title, text)| column(title, text)))
+    }
+}
+
+/// `null` is an empty cell.
+fn cell(value: Option<&RawValue>) -> Cow<'_, str> {
+    match value.map_or("", RawValue::get) {
+        "null" => "".into(),
+        text if text.starts_with('"') => serde_json::from_str(text).map_or(text.into(), Cow::Owned),
+        text => text.into(),
+    }
+}

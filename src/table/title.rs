@@ -1,0 +1,90 @@
+//! What the title of a column can mean, apart from the name of an input.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// What a column that is no input holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Decision,
+    Id,
+    Expected,
+    Actual,
+    /// The actual outcome beside an expected one, and otherwise the expected one.
+    Result,
+}
+
+/// Titles as [`folded`] gives them. Of two columns with one role, the earlier title here takes it.
+const TITLES: &[(Role, &[&str])] = &[
+    (
+        Role::Decision,
+        &["decision", "decisionname", "decisionid", "requirement", "requirementid", "req", "reqid"],
+    ),
+    (
+        Role::Id,
+        &[
+            "id",
+            "testid",
+            "testcaseid",
+            "tcid",
+            "test",
+            "testcase",
+            "case",
+            "tc",
+            "testname",
+            "name",
+            "no",
+            "nr",
+            "#",
+        ],
+    ),
+    (
+        Role::Expected,
+        &[
+            "expected",
+            "expectedoutcome",
+            "expectedresult",
+            "expectedoutput",
+            "expectedvalue",
+            "expect",
+            "exp",
+        ],
+    ),
+    (
+        Role::Actual,
+        &["actual", "actualoutcome", "actualresult", "actualoutput", "actualvalue", "observed", "got"],
+    ),
+    (Role::Result, &["outcome", "result", "output"]),
+];
+
+/// A title without its letter case and what parts its words.
+pub(super) fn folded(title: &str) -> String {
+    title.nfc().filter(|&c| !c.is_whitespace() && !"_-.".contains(c)).flat_map(char::to_lowercase).collect()
+}
+
+/// The role that `title` names, and its rank among the titles of that role.
+pub(super) fn role(title: &str) -> Option<(Role, usize)> {
+    let title = folded(title);
+    TITLES.iter().find_map(|(role, titles)| Some((*role, titles.iter().position(|known| *known == title)?)))
+}
+
+/// The title of an input's column: its name, between backquotes if it could be taken for anything else.
+pub(crate) fn input_title(name: &str) -> Cow<'_, str> {
+    if is_ours(name) || name.trim() != name || name.starts_with('`') {
+        format!("`{name}`").into()
+    } else {
+        name.into()
+    }
+}
+
+/// Whether our own tables give `title` to a column that is no input.
+pub(super) fn is_ours(title: &str) -> bool {
+    ["decision", "id", "expected", "actual", "clause values", "only this test detects"].contains(&title)
+}
+
+/// `speed (km/h)` and `speed [km/h]` as `speed`. With no space before it, a bracket is part of a name.
+pub(super) fn without_unit(title: &str) -> Option<&str> {
+    let cut = |open, close| Some(title.strip_suffix(close)?.rsplit_once(open)?.0);
+    cut(" (", ')').or_else(|| cut(" [", ']'))
+}

@@ -1,0 +1,63 @@
+//! The output formats, by name and by file extension.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+/// A way to write reports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// Aligned text for a terminal.
+    #[default]
+    Table,
+    /// Everything that is known, for programs.
+    Json,
+    /// Comma-separated values.
+    Csv,
+    /// Tab-separated values.
+    Tsv,
+    /// GitHub-flavoured Markdown.
+    Markdown,
+    /// An Excel workbook.
+    Xlsx,
+}
+
+/// Each format with its name and the extensions that pick it.
+const FORMATS: &[(Format, &str, &[&str])] = &[
+    (Format::Table, "table", &["txt"]),
+    (Format::Json, "json", &["json"]),
+    (Format::Csv, "csv", &["csv"]),
+    (Format::Tsv, "tsv", &["tsv", "tab"]),
+    (Format::Markdown, "markdown", &["md", "markdown"]),
+    (Format::Xlsx, "xlsx", &["xlsx"]),
+];
+
+impl Format {
+    /// The name of every format.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().map(|(_, name, _)| *name)
+    }
+
+    /// The format that a file's extension stands for, in any letter case.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        let picks =
+            |extensions: &[&str]| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        FORMATS.iter().find(|(_, _, extensions)| picks(extensions)).map(|(format, ..)| *format)
+    }
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = FORMATS.iter().find(|(_, name, _)| *name == text);
+        found.map(|(format, ..)| *format).ok_or_else(|| format!("there is no format `{text}`"))
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(FORMATS.iter().find(|(format, ..)| format == self).expect("every format is listed").1)
+    }
+}

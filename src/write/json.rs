@@ -1,0 +1,120 @@
+//! JSON, streamed a decision at a time. Each test has a line to itself, so that suites diff well.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+
+use super::{Provenance, Writer};
+use crate::Problem;
+
+/// The version of the layout. It changes only when a field goes away or changes its meaning.
+pub const FORMAT_VERSION: u32 = 1;
+
+pub(super) struct Json<W> {
+    out: W,
+    buffer: Vec<u8>,
+    is_empty: bool,
+}
+
+impl<W: Write> Json<W> {
+    pub fn new(mut out: W, provenance: &Provenance) -> io::Result<Self> {
+        write!(out, "{{\n  \"format_version\": {FORMAT_VERSION},\n  \"generator\": ")?;
+        serialize(&mut out, provenance, 1, 0)?;
+        out.write_all(b",\n  \"decisions\": [")?;
+        Ok(Self { out, buffer: Vec::new(), is_empty: true })
+    }
+}
+
+impl<W: Write, R: Serialize> Writer<R> for Json<W> {
+    fn write(&mut self, report: &R) -> io::Result<()> {
+        self.buffer.clear();
+        self.buffer.extend_from_slice(if self.is_empty { b"\n    " } else { b",\n    " });
+        self.is_empty = false;
+        serialize(&mut self.buffer, report, 2, 4)?;
+        self.out.write_all(&self.buffer)
+    }
+
+    fn finish(mut self: Box<Self>, problems: &[Problem]) -> io::Result<()> {
+        self.out.write_all(b"\n  ],\n  \"errors\": ")?;
+        serialize(&mut self.out, &problems, 1, 2)?;
+        self.out.write_all(b"\n}\n")?;
+        self.out.flush()
+    }
+}
+
+fn serialize(out: impl Write, value: &impl Serialize, depth: usize, broken: usize) -> io::Result<()> {
+    let layout = Layout { depth, broken, breaks: Vec::new(), has_entry: false };
+    Ok(value.serialize(&mut Serializer::with_formatter(out, layout))?)
+}
+
+/// Gives a line to each entry of the outermost object, and of arrays down to the depth `broken`.
+struct Layout {
+    depth: usize,
+    broken: usize,
+    /// For each open bracket, whether its entries have lines.
+    breaks: Vec<bool>,
+    has_entry: bool,
+}
+
+impl Layout {
+    fn open(&mut self, out: &mut (impl Write + ?Sized), bracket: u8) -> io::Result<()> {
+        self.depth += 1;
+        self.breaks.push(self.depth <= self.broken && (bracket == b'[' || self.breaks.is_empty()));
+        self.has_entry = false;
+        out.write_all(&[bracket])
+    }
+
+    fn entry(&mut self, out: &mut (impl Write + ?Sized), first: bool) -> io::Result<()> {
+        self.has_entry = true;
+        match (self.breaks.last(), first) {
+            (Some(true), true) => self.new_line(out),
+            (Some(true), false) => out.write_all(b",").and_then(|()| self.new_line(out)),
+            (_, true) => Ok(()),
+            (_, false) => out.write_all(b", "),
+        }
+    }
+
+    fn close(&mut self, out: &mut (impl Write + ?Sized), bracket: u8) -> io::Result<()> {
+        self.depth -= 1;
+        if self.breaks.pop() == Some(true) && self.has_entry {
+            self.new_line(out)?;
+        }
+        self.has_entry = true;
+        out.write_all(&[bracket])
+    }
+
+    fn new_line(&self, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
+        out.write_all(&b"\n        "[..1 + 2 * self.depth])
+    }
+}
+
+impl Formatter for Layout {
+    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b'[')
+    }
+
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.entry(out, first)
+    }
+
+    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b']')
+    }
+
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b'{')
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.entry(out, first)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b'}')
+    }
+}

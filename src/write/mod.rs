@@ -1,0 +1,113 @@
+//! Writers: each takes reports one at a time and holds none, so output of any length streams.
+
+mod format;
+mod json;
+mod pages;
+mod records;
+mod rows;
+mod suites;
+mod workbook;
+
+use std::io::{self, Write};
+
+pub use format::Format;
+pub use json::FORMAT_VERSION;
+pub use rows::Cell;
+use serde::{Serialize, Serializer};
+
+use crate::report::{Report, SuiteReport};
+use crate::show::Setting;
+use crate::{Problem, Subject};
+
+/// Writes a run's reports in one format.
+pub trait Writer<R> {
+    /// Adds the next report.
+    fn write(&mut self, report: &R) -> io::Result<()>;
+
+    /// Ends the output, given what kept other decisions from having a report.
+    fn finish(self: Box<Self>, problems: &[Problem]) -> io::Result<()>;
+}
+
+/// How an output was made, so that a reviewer can make it again.
+#[derive(Clone, Debug, Serialize)]
+pub struct Provenance {
+    /// `faultcut`.
+    pub name: &'static str,
+    /// Its version.
+    pub version: &'static str,
+    /// The command.
+    pub command: String,
+    /// The options that bear on the results, with their values.
+    #[serde(serialize_with = "as_map")]
+    pub options: Vec<(String, String)>,
+    /// The SHA-256 of the input's bytes, in hexadecimal.
+    pub input_sha256: String,
+}
+
+/// Everything that a writer needs besides the reports.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// The format.
+    pub format: Format,
+    /// Whether a table may have colour.
+    pub colour: bool,
+    /// What JSON and workbooks say of their origin.
+    pub provenance: Provenance,
+}
+
+impl Default for Provenance {
+    fn default() -> Self {
+        let (name, version) = (env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+        Self {
+            name,
+            version,
+            command: "library".to_owned(),
+            options: Vec::new(),
+            input_sha256: String::new(),
+        }
+    }
+}
+
+fn as_map<S: Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+impl From<Format> for Layout {
+    fn from(format: Format) -> Self {
+        Self { format, ..Self::default() }
+    }
+}
+
+impl Layout {
+    /// A writer for any kind of report. It fails with [`io::ErrorKind::Unsupported`] if the reports have no
+    /// form in this format.
+    pub fn writer<'a, R: Report>(&self, out: impl Write + 'a) -> io::Result<Box<dyn Writer<R> + 'a>> {
+        Ok(match self.format {
+            Format::Table if self.colour => Box::new(pages::Pages::new(out, Setting::Colour)),
+            Format::Table => Box::new(pages::Pages::new(out, Setting::Plain)),
+            Format::Markdown => Box::new(pages::Pages::new(out, Setting::Markdown)),
+            Format::Json => Box::new(json::Json::new(out, &self.provenance)?),
+            Format::Csv | Format::Tsv | Format::Xlsx if !R::COLUMNS.is_empty() => {
+                Box::new(records::Records::new(rows::Book::new(out, self), R::COLUMNS)?)
+            }
+            format => {
+                let message = format!("this command cannot write {format}; choose table, markdown or json");
+                return Err(io::Error::new(io::ErrorKind::Unsupported, message));
+            }
+        })
+    }
+
+    /// A writer for the generated suites of `subjects`, which in CSV, TSV and workbooks are tables of tests.
+    pub fn suite_writer<'a>(
+        &self,
+        out: impl Write + 'a,
+        subjects: &'a [Subject],
+    ) -> io::Result<Box<dyn Writer<SuiteReport> + 'a>> {
+        match self.format {
+            Format::Csv | Format::Tsv | Format::Xlsx => {
+                Ok(Box::new(suites::Suites::new(rows::Book::new(out, self), subjects)))
+            }
+            _ => self.writer(out),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Rows of cells, bound for delimited text or a workbook. In both, a user's text stays text.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::workbook::Workbook;
+use super::{Format, Layout, Provenance};
+use crate::table::is_formula;
+
+/// One cell to write.
+#[derive(Clone, Debug)]
+pub enum Cell<'a> {
+    /// Text, whatever it looks like.
+    Text(Cow<'a, str>),
+    /// A number or truth value as faultcut spells it, which a workbook stores as such if it can exactly.
+    Typed(Cow<'a, str>),
+}
+
+impl<'a> Cell<'a> {
+    /// A cell with nothing in it.
+    pub const EMPTY: Self = Self::Text(Cow::Borrowed(""));
+
+    /// A text cell.
+    pub fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::Text(text.into())
+    }
+
+    /// A cell for a number.
+    pub fn typed(value: impl ToString) -> Self {
+        Self::Typed(value.to_string().into())
+    }
+
+    /// A cell for a truth value, empty if there is none.
+    pub fn truth(truth: Option<bool>) -> Self {
+        truth.map_or(Self::EMPTY, |truth| Self::Typed(if truth { "true" } else { "false" }.into()))
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        let (Self::Text(text) | Self::Typed(text)) = self;
+        text
+    }
+}
+
+/// Somewhere to put rows. Delimited text has one sheet, whatever it is called.
+pub(super) enum Book<W: Write> {
+    Delimited(Box<csv::Writer<W>>),
+    Workbook(Box<Workbook>, Provenance, W),
+}
+
+impl<W: Write> Book<W> {
+    pub fn new(out: W, layout: &Layout) -> Self {
+        match layout.format {
+            Format::Xlsx => Self::Workbook(Box::default(), layout.provenance.clone(), out),
+            Format::Tsv => Self::delimited(out, b'\t'),
+            _ => Self::delimited(out, b','),
+        }
+    }
+
+    pub fn delimited(out: W, delimiter: u8) -> Self {
+        Self::Delimited(Box::new(
+            csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(out),
+        ))
+    }
+
+    pub fn has_sheets(&self) -> bool {
+        matches!(self, Self::Workbook(..))
+    }
+
+    /// Adds a row of column titles.
+    pub fn header(&mut self, sheet: &str, titles: &[Cell]) -> io::Result<()> {
+        match self {
+            Self::Delimited(out) => write_record(out, titles),
+            Self::Workbook(book, ..) => book.sheet(sheet)?.header(titles),
+        }
+    }
+
+    pub fn row(&mut self, sheet: &str, cells: &[Cell]) -> io::Result<()> {
+        match self {
+            Self::Delimited(out) => write_record(out, cells),
+            Self::Workbook(book, ..) => book.sheet(sheet)?.row(cells),
+        }
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Delimited(mut out) => out.flush(),
+            Self::Workbook(book, provenance, out) => book.finish(&provenance, out),
+        }
+    }
+}
+
+fn write_record(out: &mut csv::Writer<impl Write>, cells: &[Cell]) -> io::Result<()> {
+    let fields = cells.iter().map(|cell| match cell {
+        Cell::Text(text) if is_formula(text) => Cow::Owned(format!("'{text}").into_bytes()),
+        _ => Cow::Borrowed(cell.as_str().as_bytes()),
+    });
+    // The crate's own conversion would hide that the cause is a closed pipe.
+    out.write_record(fields).map_err(|error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    })
+}
