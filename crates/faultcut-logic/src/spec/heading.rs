@@ -39,10 +39,9 @@ impl Heading {
     pub fn of(text: &str) -> Self {
         let (token, length) = Token::first(text);
         let after = text[length..].trim_start_matches(is_blank);
+        let in_name = after.starts_with([':', '{']) || text[length..].starts_with(['-', '.', '/']);
         match Keyword::of(&text[..length]) {
-            Some(keyword) if token == Token::Word && !after.starts_with([':', '{']) => {
-                Self::Declaration(keyword)
-            }
+            Some(keyword) if token == Token::Word && !in_name => Self::Declaration(keyword),
             _ => name_heading(text),
         }
     }
