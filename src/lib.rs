@@ -31,6 +31,7 @@ mod options;
 mod problem;
 pub mod report;
 pub mod show;
+pub mod source;
 mod status;
 mod subject;
 mod table;

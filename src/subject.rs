@@ -1,7 +1,10 @@
 //! A decision under test, with where it came from.
 
+use std::sync::Arc;
+
 use faultcut_logic::{Decision, FaultSet, ParseOptions, Specification};
 
+use crate::source::Extracted;
 use crate::{Options, Problem};
 
 /// A decision and what is known of its origin.
@@ -15,6 +18,8 @@ pub struct Subject {
     pub line: Option<usize>,
     /// Sentences that every report on it must carry, such as what was assumed in reading it.
     pub notes: Vec<String>,
+    /// How it was read, if it comes from source code.
+    pub source: Option<Arc<Extracted>>,
 }
 
 /// What an input holds. One bad decision does not stop the others.
@@ -53,7 +58,7 @@ impl Subject {
 
 impl From<Decision> for Subject {
     fn from(decision: Decision) -> Self {
-        Self { decision, file: None, line: None, notes: Vec::new() }
+        Self { decision, file: None, line: None, notes: Vec::new(), source: None }
     }
 }
 
@@ -84,7 +89,7 @@ impl Reading {
 }
 
 /// Assumptions that no decision uses must still be able to hold.
-fn contradiction(assumptions: &Decision) -> Option<Problem> {
+pub(crate) fn contradiction(assumptions: &Decision) -> Option<Problem> {
     let options = Options { faults: FaultSet::NONE, ..Options::default() };
     let catalogue = crate::generate::catalogue(assumptions, &options).ok()?;
     crate::generate::solve(assumptions, &catalogue, &options, None).err()

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::test::{add_reasons, mark_traps};
 use super::{ClassTally, Faults, FindingReport, Point, Tally, TestReport, as_text};
-use crate::{Options, Subject};
+use crate::{Options, Subject, source};
 
 /// What every report says of its decision.
 #[derive(Clone, Debug, Serialize)]
@@ -16,6 +16,9 @@ pub struct Head {
     pub name: String,
     /// The decision as written.
     pub expression: String,
+    /// The decision as the source code has it, if it comes from there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// The file that it stands in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
@@ -81,6 +84,7 @@ impl Head {
         Self {
             name: decision.name.clone(),
             expression: decision.text.clone(),
+            source: subject.source.as_ref().map(|source| source.text.clone()),
             file: subject.file.clone(),
             line: subject.line,
             inputs: decision.inputs.as_slice().into(),
@@ -127,7 +131,10 @@ impl SuiteReport {
                 Faults::MOST,
             ),
             by_trap: Faults::default(),
-            findings: suite.findings.iter().map(|&finding| FindingReport::new(decision, finding)).collect(),
+            findings: source::confirmed(subject, suite.findings)
+                .into_iter()
+                .map(|finding| FindingReport::new(decision, finding))
+                .collect(),
         };
         report.add_detections(decision, catalogue, options);
         if options.clause_values {
@@ -147,6 +154,11 @@ impl SuiteReport {
             add_reasons(&mut self.tests, &run, decision, catalogue);
         }
         if can_trap {
+            let unevaluated =
+                source::unevaluated(decision, self.tests.iter().map(|it| it.inputs.values.as_slice()));
+            for (test, positions) in self.tests.iter_mut().zip(unevaluated) {
+                test.not_evaluated = positions.iter().map(|at| decision.inputs[*at].name.clone()).collect();
+            }
             self.by_trap = Faults::new(decision, catalogue, &mark_traps(&mut self.tests, &run), Faults::MOST);
         }
     }

@@ -28,11 +28,22 @@ pub struct TestReport {
     /// Whether it reaches the trap of a mutant that the suite detects in no other way.
     #[serde(skip_serializing_if = "Not::not")]
     pub by_trap: bool,
+    /// The inputs that cannot be evaluated on it, such as `p->x` where `p` is null. Their values mean nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_evaluated: Vec<String>,
 }
 
 impl TestReport {
     pub(crate) fn new(id: String, inputs: Point, expected: Option<bool>) -> Self {
-        Self { id, inputs, expected, clauses: None, only_detects: None, by_trap: false }
+        Self {
+            id,
+            inputs,
+            expected,
+            clauses: None,
+            only_detects: None,
+            by_trap: false,
+            not_evaluated: Vec::new(),
+        }
     }
 
     /// A clause that the decision skips still shows its value, unless evaluating it would trap.

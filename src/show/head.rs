@@ -16,6 +16,9 @@ impl Head {
     /// Writes the decision, its inputs' types, its assumptions and its notes.
     pub fn show(&self, page: &mut Page) {
         page.heading(&self.name, &shortened(&self.expression, LONGEST_FORMULA));
+        if let (Some(source), Some(file), Some(line)) = (&self.source, &self.file, self.line) {
+            page.item(Tone::Plain, &format!("{file}:{line}: `{}`", shortened(source, LONGEST_FORMULA)));
+        }
         let mut by_type: IndexMap<String, Vec<&str>, FxBuildHasher> = IndexMap::default();
         for input in self.inputs.iter() {
             by_type.entry(type_of(input)).or_default().push(&input.name);

@@ -61,7 +61,9 @@ impl SuiteReport {
         }
         for (at, test) in self.tests.iter().enumerate() {
             grid.cell(at + 1);
-            columns.add_cells(&mut grid, &test.inputs, |_| false);
+            columns.add_cells(&mut grid, &test.inputs, |at| {
+                test.not_evaluated.contains(&self.head.inputs[at].name)
+            });
             test.clauses.iter().flatten().for_each(|&value| grid.truth(value));
             grid.outcome(test.expected);
             if has_remarks {
@@ -70,6 +72,9 @@ impl SuiteReport {
         }
         columns.show_key(page);
         page.grid(&grid);
+        if self.tests.iter().any(|test| !test.not_evaluated.is_empty()) {
+            page.line(Tone::Faint, "An input shown as - is not evaluated.");
+        }
     }
 
     /// Writes the undecided mutants, those detected only by a trap, and the findings.

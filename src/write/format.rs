@@ -20,6 +20,12 @@ pub enum Format {
     Markdown,
     /// An Excel workbook.
     Xlsx,
+    /// A C program that runs the tests.
+    C,
+    /// Rust `#[test]` functions.
+    Rust,
+    /// A pytest module.
+    Pytest,
 }
 
 /// Each format with its name and the extensions that pick it.
@@ -30,6 +36,9 @@ const FORMATS: &[(Format, &str, &[&str])] = &[
     (Format::Tsv, "tsv", &["tsv", "tab"]),
     (Format::Markdown, "markdown", &["md", "markdown"]),
     (Format::Xlsx, "xlsx", &["xlsx"]),
+    (Format::C, "c", &["c"]),
+    (Format::Rust, "rust", &["rs"]),
+    (Format::Pytest, "pytest", &["py"]),
 ];
 
 impl Format {

@@ -1,7 +1,9 @@
 //! Writers: each takes reports one at a time and holds none, so output of any length streams.
 
+mod code;
 mod format;
 mod json;
+mod overview;
 mod pages;
 mod records;
 mod rows;
@@ -10,6 +12,7 @@ mod workbook;
 
 use std::io::{self, Write};
 
+pub use code::Harness;
 pub use format::Format;
 pub use json::FORMAT_VERSION;
 pub use rows::Cell;
@@ -17,6 +20,7 @@ use serde::{Serialize, Serializer};
 
 use crate::report::{Report, SuiteReport};
 use crate::show::Setting;
+use crate::source::Census;
 use crate::{Problem, Subject};
 
 /// Writes a run's reports in one format.
@@ -53,6 +57,10 @@ pub struct Layout {
     pub colour: bool,
     /// What JSON and workbooks say of their origin.
     pub provenance: Provenance,
+    /// What tests in a programming language call.
+    pub harness: Harness,
+    /// If set, tables and Markdown sum up the suites of these source files and do not show each.
+    pub overview: Option<Census>,
 }
 
 impl Default for Provenance {
@@ -83,9 +91,7 @@ impl Layout {
     /// form in this format.
     pub fn writer<'a, R: Report>(&self, out: impl Write + 'a) -> io::Result<Box<dyn Writer<R> + 'a>> {
         Ok(match self.format {
-            Format::Table if self.colour => Box::new(pages::Pages::new(out, Setting::Colour)),
-            Format::Table => Box::new(pages::Pages::new(out, Setting::Plain)),
-            Format::Markdown => Box::new(pages::Pages::new(out, Setting::Markdown)),
+            Format::Table | Format::Markdown => Box::new(pages::Pages::new(out, self.setting())),
             Format::Json => Box::new(json::Json::new(out, &self.provenance)?),
             Format::Csv | Format::Tsv | Format::Xlsx if !R::COLUMNS.is_empty() => {
                 Box::new(records::Records::new(rows::Book::new(out, self), R::COLUMNS)?)
@@ -107,7 +113,21 @@ impl Layout {
             Format::Csv | Format::Tsv | Format::Xlsx => {
                 Ok(Box::new(suites::Suites::new(rows::Book::new(out, self), subjects)))
             }
+            Format::C | Format::Rust | Format::Pytest => {
+                Ok(Box::new(code::Code::new(out, self.format, &self.harness, subjects)?))
+            }
+            Format::Table | Format::Markdown if let Some(census) = &self.overview => {
+                Ok(Box::new(overview::Overview::new(out, self.setting(), census.clone(), subjects)))
+            }
             _ => self.writer(out),
+        }
+    }
+
+    fn setting(&self) -> Setting {
+        match self.format {
+            Format::Markdown => Setting::Markdown,
+            _ if self.colour => Setting::Colour,
+            _ => Setting::Plain,
         }
     }
 }

@@ -5,17 +5,24 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::meaning::{DataModel, FileId, Index, Resolver};
-use crate::model::{Model, Outlook, lower, one_line, picks_a_value};
+use crate::model::{Assumed, Model, Outlook, lower, one_line, picks_a_value};
 use crate::syntax::Site;
 use crate::syntax::expr::Expr;
 use crate::tree::Tree;
 use crate::{Extracted, Extraction, Location, Options, Unread, name};
 
+/// Room for the deepest expression, at the end of the longest chain of definitions, in a debug build.
+const STACK_BYTES: usize = 32 << 20;
 /// The text of a decision that was not read is cut to this many bytes.
 const UNREAD_LENGTH: usize = 160;
 
 /// The decisions in some files, and in the source files under some folders, in order of path and place.
 pub fn extract(paths: &[PathBuf], options: &Options) -> Extraction {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.jobs).stack_size(STACK_BYTES).build();
+    pool.expect("the system can start a thread").install(|| extract_all(paths, options))
+}
+
+fn extract_all(paths: &[PathBuf], options: &Options) -> Extraction {
     let Tree { files, shown, errors, .. } = Tree::read(paths, options);
     let index = Index::new(&files);
     let parts: Vec<Extraction> = shown
@@ -23,7 +30,7 @@ pub fn extract(paths: &[PathBuf], options: &Options) -> Extraction {
         .enumerate()
         .map(|(id, path)| FileExtractor::new(&index, id, path, options).run())
         .collect();
-    let mut all = Extraction { files: shown.len(), errors, ..Extraction::default() };
+    let mut all = Extraction { files: shown, errors, ..Extraction::default() };
     for part in parts {
         all.decisions.extend(part.decisions);
         all.unread.extend(part.unread);
@@ -93,23 +100,17 @@ impl<'a> FileExtractor<'a> {
         }
     }
 
-    fn decision(
-        &mut self,
-        site: &'a Site,
-        expr: &'a Expr,
-        model: Model,
-        mut assumed: Vec<String>,
-    ) -> Extracted {
+    fn decision(&mut self, site: &'a Site, expr: &'a Expr, model: Model, mut assumed: Assumed) -> Extracted {
         let cautious = |resolver: &mut Resolver<'a>| {
             lower(resolver, site, expr, Outlook::Cautious).map(|(model, _)| model)
         };
         let mut checks: Vec<Model> = cautious(&mut self.resolver).into_iter().collect();
         if let Some(other) = cautious(&mut self.other).filter(|other| !checks.contains(other)) {
-            assumed.push(format!("data model: {}", self.resolver.model));
+            assumed.data_model = Some(self.resolver.model);
             checks.extend(self.options.data_model.is_none().then_some(other));
         }
         if site.around.in_macro {
-            assumed.push("the macro's arguments are plain values".to_owned());
+            assumed.in_macro = true;
             checks.clear();
         }
         let text = one_line(&self.code[site.span.clone()]);

@@ -20,7 +20,7 @@ use std::{fmt, io};
 pub use diff::{Diff, DiffError};
 pub use extract::extract;
 pub use meaning::{DataModel, Widths};
-pub use model::{Model, Origin};
+pub use model::{Assumed, Model, Origin};
 
 /// Whether a path is a folder, or has the extension of a language that can be read.
 pub fn is_source(path: &Path) -> bool {
@@ -36,13 +36,15 @@ pub struct Options {
     pub data_model: Option<DataModel>,
     /// Folders whose headers are read for their declarations only.
     pub include: Vec<PathBuf>,
+    /// How many threads to use. With 0 there is one for each processor.
+    pub jobs: usize,
 }
 
 /// Everything that was found in some source files.
 #[derive(Debug, Default)]
 pub struct Extraction {
-    /// How many files were searched.
-    pub files: usize,
+    /// The files that were searched.
+    pub files: Vec<PathBuf>,
     /// The decisions.
     pub decisions: Vec<Extracted>,
     /// The decisions that could not be read.
@@ -75,8 +77,8 @@ pub struct Extracted {
     pub text: String,
     /// The model to make tests from.
     pub model: Model,
-    /// What `model` takes for granted, in words.
-    pub assumed: Vec<String>,
+    /// What `model` takes for granted.
+    pub assumed: Assumed,
     /// Models that take nothing for granted. A finding is true of the program if there is at least one of
     /// these and it holds in each.
     pub cautious: Vec<Model>,

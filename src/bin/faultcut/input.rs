@@ -2,18 +2,21 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use faultcut::logic::limits::FILE_BYTES;
+use faultcut::source::{Census, is_source};
 use faultcut::{Notation, ParseOptions, Problem, Reading, Subject, specification_text};
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use crate::args::{Named, one_of};
+use crate::source::SourceArgs;
 
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// Specification files, or - for standard input
+    /// Specification files, - for standard input, or C, C++, Rust and Python files and folders
     #[arg(value_name = "INPUT", required_unless_present = "expression", conflicts_with = "expression")]
     pub paths: Vec<PathBuf>,
     /// A decision to use in place of a file; given again, each is a line of one specification
@@ -22,6 +25,8 @@ pub struct InputArgs {
     /// How decisions are written; algebra is the papers' style, as in ab' + c
     #[arg(long, help_heading = "Input", default_value = "standard", value_parser = one_of(NOTATIONS))]
     pub notation: Named<Notation>,
+    #[command(flatten)]
+    pub source: SourceArgs,
 }
 
 const NOTATIONS: &[Named<Notation>] = &[("standard", Notation::Standard), ("algebra", Notation::Algebra)];
@@ -32,11 +37,13 @@ pub struct Loaded {
     pub reading: Reading,
     /// Of every byte that was read, in order.
     pub digest: Sha256,
+    /// What was searched, if an input is source code.
+    pub census: Option<Census>,
 }
 
 impl InputArgs {
     /// Reads every input. `mutants` are the user's own, to be read beside each decision.
-    pub fn load(&self, mutants: &[String]) -> Loaded {
+    pub fn load(&self, mutants: &[String], jobs: Option<NonZeroUsize>) -> Result<Loaded, Problem> {
         let options = ParseOptions { notation: self.notation.1, mutants: mutants.to_vec() };
         let mut loaded = Loaded::default();
         if !self.expression.is_empty() {
@@ -44,15 +51,18 @@ impl InputArgs {
             loaded.digest.update(&text);
             loaded.reading = Reading::of_specification(&text, None, &options);
         }
-        for path in &self.paths {
+        let (sources, specifications): (Vec<_>, Vec<_>) =
+            self.paths.iter().cloned().partition(|path| path.exists() && is_source(path));
+        for path in &specifications {
             if let Err(problem) = loaded.load_path(path, &options) {
                 loaded.reading.problems.push(problem);
             }
         }
+        self.source.load(&sources, mutants, jobs, &mut loaded)?;
         if self.paths.len() > 1 {
             drop_namesakes(&mut loaded.reading);
         }
-        loaded
+        Ok(loaded)
     }
 }
 

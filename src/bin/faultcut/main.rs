@@ -8,6 +8,7 @@ mod output;
 mod progress;
 mod select;
 mod session;
+mod source;
 
 use std::process::ExitCode;
 
@@ -30,11 +31,13 @@ Exit status: 0 done, 1 your tests fall short, 2 an error, 3 incomplete.";
 #[derive(Subcommand)]
 enum Command {
     Generate(commands::generate::Args),
+    Extract(commands::extract::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Generate(args) => commands::generate::run(&args),
+        Command::Extract(args) => commands::extract::run(&args),
     };
     let status = outcome.unwrap_or_else(|problem| {
         console::error(&problem);

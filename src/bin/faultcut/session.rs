@@ -50,7 +50,10 @@ impl<'a> Session<'a> {
         let deadline = shared.time_limit.and_then(|limit| Instant::now().checked_add(limit));
         shared.input.paths.iter().try_for_each(|path| protect(shared, path))?;
         let format = format(shared)?;
-        let Loaded { mut reading, digest } = shared.input.load(mutants);
+        let Loaded { mut reading, digest, census } = shared.input.load(mutants, shared.jobs)?;
+        let is_tree = shared.input.paths.iter().any(|path| path.is_dir());
+        let is_picked = !shared.selection.decision.is_empty() || shared.input.source.in_diff.is_some();
+        let overview = census.filter(|_| is_tree && !is_picked);
         let others = shared.selection.apply(&mut reading)?;
         let provenance = Provenance {
             command: command.to_owned(),
@@ -63,7 +66,7 @@ impl<'a> Session<'a> {
             subjects: reading.subjects,
             others,
             problems: reading.problems,
-            layout: Layout { format, colour, provenance },
+            layout: Layout { format, colour, provenance, overview, ..Layout::default() },
             stop: Stop { deadline, flag: Some(Arc::new(AtomicBool::new(false))) },
         };
         session.record_shared(mutants);
@@ -73,6 +76,7 @@ impl<'a> Session<'a> {
     fn record_shared(&mut self, mutants: &[String]) {
         let Shared { input, selection, time_limit, .. } = self.shared;
         self.record("notation", input.notation.0);
+        input.source.recorded().into_iter().for_each(|(option, value)| self.record(option, value));
         self.record("mutant", mutants.join("; "));
         self.record("decision", selection.decision.join("; "));
         self.record(

@@ -54,7 +54,7 @@ impl Lowering<'_, '_> {
             kind => matches!(kind, Kind::Number | Kind::Bool(_)),
         };
         if value.fact.typed.presumed {
-            self.granted.push(format!("`{source}` is {digits}"));
+            self.presumed.push((source.clone(), digits.clone()));
         }
         let text =
             if is_literal { digits } else { quote_name(&self.places.constant(source, digits)).into_owned() };

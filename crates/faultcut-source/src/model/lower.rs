@@ -3,10 +3,10 @@
 use faultcut_logic::{Arithmetic, Connective, Relation};
 use rustc_hash::FxHashSet;
 
-use super::Model;
 use super::guard::Guard;
 use super::logic::{Check, Logic};
 use super::place::{PlaceId, Places, spelling};
+use super::{Assumed, Model};
 use crate::language::Family;
 use crate::meaning::{Resolver, Scalar, Trace, Ty, Value};
 use crate::syntax::Site;
@@ -35,8 +35,8 @@ pub struct Lowering<'a, 'r> {
     /// What the clause in hand needs to be defined, and what it does.
     pub limits: Vec<String>,
     pub action: Trace,
-    /// What was taken for granted, beyond what the places show.
-    pub granted: Vec<String>,
+    /// The constants whose values are presumed, with those values.
+    pub presumed: Vec<(String, String)>,
     pub in_context: bool,
 }
 
@@ -46,17 +46,17 @@ pub fn lower<'a>(
     site: &'a Site,
     expr: &'a Expr,
     outlook: Outlook,
-) -> Option<(Model, Vec<String>)> {
-    let (places, guards, not_none, limits, action, granted) = Default::default();
+) -> Option<(Model, Assumed)> {
+    let (places, guards, not_none, limits, action, presumed) = Default::default();
     let mut lowering =
-        Lowering { resolver, outlook, places, guards, not_none, limits, action, granted, in_context: false };
+        Lowering { resolver, outlook, places, guards, not_none, limits, action, presumed, in_context: false };
     let mut logic = lowering.logic(expr);
     if let Logic::Group(inner) = logic {
         logic = *inner;
     }
     let context = lowering.context(site);
-    let notes = lowering.notes();
-    Some((lowering.render(&logic, &context)?, notes))
+    let assumed = lowering.assumed();
+    Some((lowering.render(&logic, &context)?, assumed))
 }
 
 impl<'a> Lowering<'a, '_> {

@@ -22,6 +22,7 @@ use std::ops::Range;
 use faultcut_logic::quote_label;
 
 pub use lower::{Outlook, lower};
+pub use notes::Assumed;
 pub use place::one_line;
 pub use usage::picks_a_value;
 

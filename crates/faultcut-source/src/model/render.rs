@@ -114,17 +114,6 @@ pub fn type_text(sort: &Sort) -> String {
     }
 }
 
-fn sign(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Less => "<",
-        Relation::LessOrEqual => "<=",
-        Relation::Equal => "==",
-        Relation::NotEqual => "!=",
-        Relation::Greater => ">",
-        Relation::GreaterOrEqual => ">=",
-    }
-}
-
 impl Writer<'_> {
     fn declarations(&self, id: PlaceId) -> Vec<String> {
         let (place, facets) = (&self.places[id], &self.facets[id]);
@@ -221,9 +210,9 @@ impl Writer<'_> {
             Test::Compare(left, Relation::Equal, right) => format!("{left} {equal} {right}"),
             Test::Compare(left, Relation::NotEqual, right) => format!("{left} {unequal} {right}"),
             Test::Compare(left, relation, right) if *negated => {
-                format!("!({left} {} {right})", sign(*relation))
+                format!("!({left} {} {right})", relation.symbol())
             }
-            Test::Compare(left, relation, right) => format!("{left} {} {right}", sign(*relation)),
+            Test::Compare(left, relation, right) => format!("{left} {} {right}", relation.symbol()),
         }
     }
 }

@@ -1,3 +1,4 @@
 //! The subcommands: each has its arguments and a `run`.
 
+pub mod extract;
 pub mod generate;

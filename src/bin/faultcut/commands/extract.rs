@@ -1,0 +1,81 @@
+//! `faultcut extract`.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use faultcut::source::is_source;
+use faultcut::{Problem, Reading, Status, Subject};
+
+use crate::console;
+use crate::input::Loaded;
+use crate::output::Output;
+use crate::select::Selection;
+use crate::source::SourceArgs;
+
+/// Print the decisions in source code as a specification, to refine with ranges and assumptions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  faultcut extract src/ --output decisions.spec
+  faultcut extract src/brakes.c --min-clauses 2")]
+pub struct Args {
+    /// C, C++, Rust or Python files, or folders of them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Write to this file, which is replaced only once the run is over
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// How many files to read at once [default: one for each processor]
+    #[arg(short, long, value_name = "N", help_heading = "Work")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub fn run(args: &Args) -> Result<Status, Problem> {
+    if let Some(path) = args.paths.iter().find(|path| !is_source(path)) {
+        let problem = if path.exists() {
+            "is not a folder, or a file of C, C++, Rust or Python"
+        } else {
+            "does not exist"
+        };
+        return Err(Problem::new(format!("{} {problem}", path.display())));
+    }
+    let destination = args.output.as_deref().filter(|path| *path != "-");
+    if let Some(path) = destination.filter(|path| is_source(path)) {
+        return Err(Problem::new(format!("{} is no name for a specification", path.display()))
+            .help("end it in .spec"));
+    }
+    let mut loaded = Loaded::default();
+    args.source.load(&args.paths, &[], args.jobs, &mut loaded)?;
+    args.selection.apply(&mut loaded.reading)?;
+    let Reading { subjects, problems } = &loaded.reading;
+    problems.iter().for_each(console::error);
+    let status = problems.iter().map(|problem| problem.status).max().unwrap_or_default();
+    if subjects.is_empty() && !problems.is_empty() {
+        return Ok(status);
+    }
+    match Output::open(destination).and_then(|output| write(output, subjects, problems)) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Problem::new(format!("cannot write the specification: {error}")))
+        }
+        _ => Ok(status),
+    }
+}
+
+fn write(mut output: Output, subjects: &[Subject], problems: &[Problem]) -> io::Result<()> {
+    let out = output.stream();
+    writeln!(
+        out,
+        "# Extracted by faultcut. Correct what is assumed, and add the ranges and assumptions that you know."
+    )?;
+    for problem in problems {
+        let place = problem.place.as_ref().map(|at| format!("{}:{}: ", at.file, at.line.unwrap_or(1)));
+        writeln!(out, "# {}", (place.unwrap_or_default() + &problem.message).replace(char::is_control, " "))?;
+    }
+    subjects.iter().filter_map(Subject::extracted_block).try_for_each(|block| write!(out, "\n{block}"))?;
+    output.commit()
+}

@@ -1,0 +1,55 @@
+//! Keeps only the findings that are true of the real program: those that also hold in the models that
+//! assume nothing about types that the source does not declare.
+
+use faultcut_logic::{Decision, FaultSet, Finding, NodeId};
+use faultcut_solve::Prover;
+use faultcut_source::{Model, Origin};
+
+use crate::{Options, Subject};
+
+/// The findings on a subject that may be reported.
+pub(crate) fn confirmed(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Finding> {
+    let Some(source) = &subject.source else { return findings };
+    if source.cautious.is_empty() {
+        findings.clear();
+    }
+    for model in &source.cautious {
+        if findings.is_empty() {
+            break;
+        }
+        let Some((cautious, proven)) = prove(model) else { return Vec::new() };
+        findings.retain_mut(|finding| match finding {
+            Finding::Constant(_) => proven.contains(finding),
+            Finding::RedundantClause { clause, stuck_at } => {
+                let own = origin(&source.model, &subject.decision, *clause).filter(|own| !own.acts);
+                let also = proven.iter().find_map(|other| match other {
+                    Finding::RedundantClause { clause, stuck_at }
+                        if own.is_some() && origin(model, &cautious, *clause) == own =>
+                    {
+                        Some(*stuck_at)
+                    }
+                    _ => None,
+                });
+                let also = also.unwrap_or_default();
+                *stuck_at = [stuck_at[0] && also[0], stuck_at[1] && also[1]];
+                stuck_at.contains(&true)
+            }
+        });
+    }
+    findings
+}
+
+/// A model's decision and its findings.
+fn prove(model: &Model) -> Option<(Decision, Vec<Finding>)> {
+    let decision = Decision::parse(&model.block("cautious", &[])).ok()?;
+    let options = Options { faults: FaultSet::NONE, ..Options::default() };
+    let catalogue = crate::generate::catalogue(&decision, &options).ok()?;
+    let findings =
+        faultcut_solve::findings(&mut Prover::new(&decision, &catalogue, options.budget).ok()?, &decision)
+            .ok()?;
+    Some((decision, findings))
+}
+
+fn origin<'a>(model: &'a Model, decision: &Decision, clause: NodeId) -> Option<&'a Origin> {
+    model.clauses.get(decision.formula.clauses().position(|(id, _)| id == clause)?)
+}

@@ -1,0 +1,113 @@
+//! A C program with a function for each decision. It is C99, and also compiles as C++.
+
+use std::fmt::Write;
+
+use faultcut_logic::{FloatFormat, Type};
+
+use super::{Case, Harness, Syntax, is_path};
+use crate::report::Spelling;
+
+pub(super) struct C;
+
+impl Syntax for C {
+    fn comment(&self, text: &str) -> String {
+        format!("/* {} */", text.replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?"))
+    }
+
+    fn prelude(&self, harness: &Harness) -> String {
+        let standard =
+            ["math", "stdbool", "stddef", "stdint", "stdio"].map(|name| format!("#include <{name}.h>\n"));
+        let own = harness.imports.iter().map(|header| format!("#include \"{header}\"\n"));
+        ["\n".to_owned()].into_iter().chain(standard).chain(own).collect()
+    }
+
+    fn test(&self, case: &Case) -> String {
+        let Case { report, call, name, variables, .. } = case;
+        let has_header = !case.harness.imports.is_empty();
+        let types = call.arguments.iter().map(|at| type_name(&report.head.inputs[*at].ty));
+        let declarations: Vec<String> =
+            types.zip(variables).map(|(ty, variable)| format!("{ty} {variable}")).collect();
+        let mut text = String::new();
+        if !has_header {
+            let parameters =
+                if declarations.is_empty() { "void".to_owned() } else { declarations.join(", ") };
+            _ = writeln!(text, "bool {}({parameters});\n", call.function);
+        }
+        _ = writeln!(
+            text,
+            "static int {name}(void)\n{{\n    static const struct {{\n        const char *id;"
+        );
+        declarations.iter().for_each(|declaration| _ = writeln!(text, "        {declaration};"));
+        text += "        bool expected;\n    } cases[] = {\n";
+        for test in &report.tests {
+            let cells = case.arguments(test, |position, value| literal(position, value, has_header));
+            let cells: String = cells.iter().map(|cell| format!("{cell}, ")).collect();
+            _ = writeln!(text, "        {{{}, {cells}{}}},", string(&test.id), test.expected == Some(true));
+        }
+        let arguments: Vec<String> =
+            variables.iter().map(|variable| format!("cases[i].{variable}")).collect();
+        let call = format!("{}({})", call.function, arguments.join(", "));
+        text + &format!(
+            "    }};
+    int failures = 0;
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {{
+        const bool actual = {call};
+        if (actual != cases[i].expected) {{
+            printf(\"FAILED %s: expected %s\\n\", cases[i].id, cases[i].expected ? \"true\" : \"false\");
+            failures++;
+        }}
+    }}
+    return failures;
+}}
+"
+        )
+    }
+
+    fn ending(&self, names: &[String]) -> String {
+        let calls: String = names.iter().map(|name| format!("    failures += {name}();\n")).collect();
+        format!(
+            "\nint main(void)\n{{\n    int failures = 0;\n{calls}    printf(\"%d failed\\n\", failures);\n    return failures != 0;\n}}\n"
+        )
+    }
+}
+
+fn type_name(ty: &Type) -> String {
+    match ty {
+        Type::Bool => "bool".to_owned(),
+        Type::Int(ty) => format!("{}int{}_t", if ty.kind.signed { "" } else { "u" }, ty.kind.bits),
+        Type::Float(ty) => if ty.format == FloatFormat::F32 { "float" } else { "double" }.to_owned(),
+        Type::Enum(_) => "int".to_owned(),
+        Type::Text(_) => "const char *".to_owned(),
+    }
+}
+
+/// With a header, an enum's member is written by name, and the header gives it its value.
+fn literal(position: Option<i128>, value: Spelling, has_header: bool) -> String {
+    let special = |number: f64| match number {
+        f64::INFINITY => "INFINITY",
+        f64::NEG_INFINITY => "-INFINITY",
+        _ => "NAN",
+    };
+    match value {
+        Spelling::Int(number) if number == i64::MIN.into() => "INT64_MIN".to_owned(),
+        Spelling::Int(number) if number > i64::MAX.into() => format!("UINT64_C({number})"),
+        Spelling::F32(number) if number.is_finite() => format!("{value}f"),
+        Spelling::F32(number) => special(number.into()).to_owned(),
+        Spelling::F64(number) if !number.is_finite() => special(number).to_owned(),
+        Spelling::Name(name) if has_header && is_path(name, "::") => name.to_owned(),
+        Spelling::Name(name) => {
+            format!("{} {}", position.unwrap_or(0), C.comment(&name.escape_default().to_string()))
+        }
+        Spelling::Text(text) => string(text),
+        _ => value.to_string(),
+    }
+}
+
+fn string(text: &str) -> String {
+    let escaped = |byte: u8| match byte {
+        b'"' | b'\\' | b'?' => format!("\\{}", char::from(byte)),
+        b' '..=b'~' => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", text.bytes().map(escaped).collect::<String>())
+}

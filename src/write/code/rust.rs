@@ -1,0 +1,61 @@
+//! A Rust `#[test]` for each decision. Literals have no suffix, so they take the types of the parameters.
+
+use super::{Case, Harness, Syntax, is_path};
+use crate::report::Spelling;
+
+pub(super) struct Rust;
+
+impl Syntax for Rust {
+    fn comment(&self, text: &str) -> String {
+        format!("// {text}")
+    }
+
+    fn prelude(&self, harness: &Harness) -> String {
+        let imports: String = harness.imports.iter().map(|module| format!("use {module}::*;\n")).collect();
+        if imports.is_empty() { imports } else { format!("\n{imports}") }
+    }
+
+    fn test(&self, case: &Case) -> String {
+        let Case { report, call, name, variables, .. } = case;
+        let row = |test: &crate::report::TestReport| {
+            let cells: String =
+                case.arguments(test, literal).iter().map(|cell| format!("{cell}, ")).collect();
+            format!("        ({:?}, {cells}{}),\n", test.id, test.expected == Some(true))
+        };
+        let rows: String = report.tests.iter().map(row).collect();
+        let pattern: String = variables.iter().map(|variable| format!("{variable}, ")).collect();
+        let (function, arguments) = (&call.function, variables.join(", "));
+        format!(
+            "#[test]
+fn {name}() {{
+    let cases = [
+{rows}    ];
+    let mut failed = Vec::new();
+    for (id, {pattern}expected) in cases {{
+        if {function}({arguments}) != expected {{
+            failed.push(id);
+        }}
+    }}
+    assert!(failed.is_empty(), \"wrong result in {{:?}}\", failed);
+}}
+"
+        )
+    }
+}
+
+fn literal(position: Option<i128>, value: Spelling) -> String {
+    let special = |ty: &str, number: f64| match number {
+        f64::INFINITY => format!("{ty}::INFINITY"),
+        f64::NEG_INFINITY => format!("{ty}::NEG_INFINITY"),
+        _ => format!("{ty}::NAN"),
+    };
+    match value {
+        Spelling::F32(number) if !number.is_finite() => special("f32", number.into()),
+        Spelling::F64(number) if !number.is_finite() => special("f64", number),
+        Spelling::Name(name) if name.contains("::") && is_path(name, "::") => name.to_owned(),
+        Spelling::Name(name) if is_path(name, "::") => format!("{} /* {name} */", position.unwrap_or(0)),
+        Spelling::Name(_) => position.unwrap_or(0).to_string(),
+        Spelling::Text(text) => format!("{text:?}"),
+        _ => value.to_string(),
+    }
+}

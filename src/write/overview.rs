@@ -1,0 +1,148 @@
+//! The summary of a source tree: totals, then what needs attention, in place of a table for each decision.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+
+use indexmap::IndexMap;
+
+use super::Writer;
+use crate::report::{FindingKind, SuiteReport, Summary};
+use crate::show::{Align, Grid, Page, Setting, SuiteTotals, Tone, counted, grouped, shortened};
+use crate::source::Census;
+use crate::{Problem, Subject};
+
+/// How many of the files with the most tests are listed.
+const MOST_FILES: usize = 10;
+const LONGEST_TEXT: usize = 200;
+
+pub(super) struct Overview<'a, W> {
+    out: W,
+    page: Page,
+    census: Census,
+    subjects: &'a [Subject],
+    totals: SuiteTotals,
+    /// The decisions and the tests of each file.
+    files: IndexMap<String, [usize; 2]>,
+    /// The place and name of each decision that needs attention, with what is to be said of it.
+    findings: Vec<(String, Vec<String>)>,
+    incomplete: Vec<String>,
+}
+
+impl<'a, W: Write> Overview<'a, W> {
+    pub fn new(out: W, setting: Setting, census: Census, subjects: &'a [Subject]) -> Self {
+        let (totals, files, findings, incomplete) = Default::default();
+        Self { out, page: Page::new(setting), census, subjects, totals, files, findings, incomplete }
+    }
+
+    fn show_totals(&mut self) {
+        let compound =
+            self.subjects.iter().filter(|it| it.decision.formula.clauses().nth(1).is_some()).count();
+        let assuming =
+            self.subjects.iter().filter_map(|it| it.source.as_ref()).filter(|it| it.assumed.is_any()).count();
+        let (decisions, files) =
+            (counted(self.subjects.len(), "decision"), counted(self.census.files.len(), "source file"));
+        self.page.line(
+            Tone::Strong,
+            &format!("{decisions} in {files}, {} with more than one clause.", grouped(compound)),
+        );
+        self.totals.show(&mut self.page);
+        if assuming > 0 {
+            let decisions = counted(assuming, "decision");
+            self.page.line(
+                Tone::Plain,
+                &format!(
+                    "For {decisions} the verdicts and the bound rest on assumptions, which each suite states."
+                ),
+            );
+        }
+        let left_out = self.census.left_out;
+        let reasons = [
+            (left_out.small, "with too few clauses"),
+            (left_out.fixed, "made of constants"),
+            (left_out.values, "that only pick a value"),
+        ];
+        let reasons: Vec<String> = reasons
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, why)| format!("{} {why}", grouped(*count)))
+            .collect();
+        if !reasons.is_empty() {
+            self.page.line(Tone::Faint, &format!("Expressions left out: {}.", reasons.join(", ")));
+        }
+    }
+
+    fn show_files(&mut self) {
+        self.files.sort_by_cached_key(|_, [_, tests]| Reverse(*tests));
+        let title = if self.files.len() > MOST_FILES { "the files with the most tests" } else { "file" };
+        let mut grid =
+            Grid::new(&[(title, Align::Left), ("decisions", Align::Right), ("tests", Align::Right)]);
+        for (file, counts) in self.files.iter().take(MOST_FILES) {
+            grid.cell(file);
+            counts.iter().for_each(|count| grid.cell(grouped(*count)));
+        }
+        self.page.grid(&grid);
+    }
+
+    fn show_list(&mut self, title: &str, items: &[String]) {
+        if !items.is_empty() {
+            self.page.gap();
+            self.page.line(Tone::Warning, title);
+            items.iter().for_each(|item| self.page.item(Tone::Plain, item));
+        }
+    }
+}
+
+fn place(file: Option<&str>, line: Option<usize>) -> String {
+    file.into_iter().map(str::to_owned).chain(line.map(|line| line.to_string())).collect::<Vec<_>>().join(":")
+}
+
+impl<W: Write> Writer<SuiteReport> for Overview<'_, W> {
+    fn write(&mut self, report: &SuiteReport) -> io::Result<()> {
+        let head = &report.head;
+        self.totals.add(report);
+        let [decisions, tests] = self.files.entry(head.file.clone().unwrap_or_default()).or_default();
+        (*decisions, *tests) = (*decisions + 1, *tests + report.tests.len());
+        let title = || format!("{} ({})", place(head.file.as_deref(), head.line), head.name);
+        if report.mutants.undecided > 0 {
+            self.incomplete.push(format!(
+                "{}: {} undecided",
+                title(),
+                counted(report.mutants.undecided, "fault")
+            ));
+        }
+        if !report.findings.is_empty() {
+            let is_constant = report.findings.iter().any(|it| it.kind == FindingKind::ConstantDecision);
+            let findings =
+                report.findings.iter().filter(|it| !is_constant || it.kind == FindingKind::ConstantDecision);
+            let text =
+                format!("`{}`", shortened(head.source.as_ref().unwrap_or(&head.expression), LONGEST_TEXT));
+            self.findings
+                .push((title(), [text].into_iter().chain(findings.map(|it| it.message.clone())).collect()));
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, problems: &[Problem]) -> io::Result<()> {
+        self.show_totals();
+        if !self.files.is_empty() {
+            self.show_files();
+        }
+        for (title, lines) in std::mem::take(&mut self.findings) {
+            self.show_list(&format!("Finding at {title}"), &lines);
+        }
+        let incomplete = std::mem::take(&mut self.incomplete);
+        self.show_list("Incomplete suites", &incomplete);
+        let located = |problem: &Problem| match &problem.place {
+            Some(at) => format!("{}: {}", place(Some(&at.file), at.line), problem.message),
+            None => problem.message.clone(),
+        };
+        self.show_list("No suite", &problems.iter().map(located).collect::<Vec<_>>());
+        self.page.gap();
+        self.page.line(
+            Tone::Faint,
+            "For the tests, name a file or add --decision GLOB, --tables or --output FILE.csv.",
+        );
+        writeln!(self.out, "{}", self.page.text().trim_end())?;
+        self.out.flush()
+    }
+}
