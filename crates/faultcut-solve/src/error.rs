@@ -1,5 +1,6 @@
 //! Why a decision got no suite.
 
+use crate::Limit;
 use crate::space::EmptyDomain;
 
 /// Why a decision got no suite.
@@ -17,6 +18,12 @@ pub enum SolveError {
     /// The time limit or an interrupt came first.
     #[error("stopped before there was a complete suite")]
     Stopped,
+    /// The request passes a limit.
+    #[error(transparent)]
+    Limit(#[from] Limit),
+    /// The solver's budget ran out on something that there is no result without.
+    #[error("the solver could not work out {0} within its budget")]
+    Unsettled(&'static str),
     /// A check of the engine's own work failed.
     #[error("internal error: {0}")]
     Internal(String),

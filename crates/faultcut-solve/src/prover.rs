@@ -55,7 +55,7 @@ struct Solver {
 impl<'a> Prover<'a> {
     /// A prover for `catalogue`, which is `decision`'s.
     pub fn new(decision: &'a Decision, catalogue: &'a Catalogue, budget: Budget) -> Result<Self, EmptyDomain> {
-        let space = Space::new(decision, &catalogue.atoms)?;
+        let space = Space::within(decision, &catalogue.atoms, &budget)?;
         let conditions = Conditions::new(&space, catalogue);
         let excess = conditions.circuit.gates().len().div_ceil(MOST_GATES_LISTED);
         let table = Table::of_space(&space, budget.most_listed / excess);
@@ -165,7 +165,7 @@ impl<'a> Prover<'a> {
         solver.sat.solve(circuit, lits, conflicts)
     }
 
-    fn require_any(&mut self, lits: &[Lit]) {
+    pub(crate) fn require_any(&mut self, lits: &[Lit]) {
         let (solver, circuit) = self.solver_and_circuit();
         solver.sat.require_any(circuit, lits);
     }

@@ -50,20 +50,6 @@ impl Listing {
         self.digits.iter().map(|digit| digit.at(point)).collect()
     }
 
-    /// How many of the inputs that the types allow a point stands for; `None` with a float, or past `u128`.
-    pub fn weight(&self, inputs: &[Input], point: usize) -> Option<u128> {
-        self.digits.iter().zip(inputs).try_fold(1u128, |weight, (digit, input)| {
-            let place = point / digit.stride % digit.values.len();
-            let stretch = match (digit.values[place], digit.values.get(place + 1)) {
-                (Value::Bool(_), _) => 1,
-                (Value::Int(from), Some(Value::Int(next))) => next - from,
-                (Value::Int(from), _) => integer_ends(&input.ty)?.1 + 1 - from,
-                (Value::Float(_), _) => return None,
-            };
-            weight.checked_mul(stretch.unsigned_abs())
-        })
-    }
-
     pub(super) fn columns(&self, atoms: &Atoms) -> Columns {
         let mut columns = Columns::new(atoms.len(), self.points);
         let mut supports: Vec<Vec<InputId>> = Vec::with_capacity(atoms.len());

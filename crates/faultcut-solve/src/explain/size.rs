@@ -1,0 +1,119 @@
+//! A fault's semantic size: the share of the domain's inputs that detect it.
+//!
+//! The condition is carried over to the bits of the inputs and counted on a decision diagram. Where that is too
+//! large, as with products of wide integers, random inputs give an estimate.
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+use faultcut_logic::{Atoms, Decision};
+
+use crate::blast::Encoding;
+use crate::circuit::{Circuit, Gate, Lit};
+use crate::conditions::signal;
+use crate::diagrams::Diagrams;
+use crate::program::{Program, word};
+use crate::prover::Prover;
+
+/// The gates that sampling may evaluate, 64 inputs at a time, and the most words of inputs that it draws.
+const SAMPLING_WORK: usize = 1 << 26;
+const MOST_WORDS: usize = 1 << 14;
+/// With fewer samples in the domain there is no estimate.
+const FEWEST_SAMPLES: u64 = 100;
+
+/// How many inputs detect a fault. Floats count by bit pattern, not by length on the number line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SemanticSize {
+    /// The inputs that detect it.
+    pub detecting: UBig,
+    /// The inputs that were considered.
+    pub inputs: UBig,
+    /// Whether those are the whole domain, and not a random sample of it.
+    pub exact: bool,
+}
+
+impl SemanticSize {
+    /// The share, from 0 to 1.
+    pub fn share(&self) -> f64 {
+        let excess = self.inputs.bit_len().saturating_sub(1000);
+        (&self.detecting >> excess).to_f64().value() / (&self.inputs >> excess).to_f64().value()
+    }
+}
+
+/// The size of `condition`, a literal of the prover's circuit. `atoms` are those of its catalogue.
+pub(super) fn measure(
+    prover: &Prover,
+    decision: &Decision,
+    atoms: &Atoms,
+    condition: Lit,
+) -> Option<SemanticSize> {
+    let mut circuit = Circuit::default();
+    let encoding = Encoding::new(&mut circuit, decision, atoms);
+    let mut copies = vec![Lit::FALSE; prover.conditions.circuit.gates().len()];
+    for (atom, _) in atoms.iter() {
+        copies[signal(atom.index()).gate()] = encoding.atom(atom).value;
+        if let Some(trap) = prover.space.trap_signal(atom) {
+            copies[signal(trap).gate()] = encoding.atom(atom).trap;
+        }
+    }
+    let wanted = [prover.conditions.domain(), condition];
+    let [no_trap, condition] = copy(&prover.conditions.circuit, wanted, copies, &mut circuit);
+    let rules =
+        decision.inputs.iter().enumerate().map(|(at, _)| encoding.range(faultcut_logic::InputId::new(at)));
+    let domain = circuit.all(rules.chain(encoding.assumptions().iter().copied()).chain([no_trap]));
+    let sets = [circuit.and(domain, condition), domain];
+    let bits = ordered_bits(prover, &encoding);
+    count(&circuit, bits.clone(), sets).or_else(|| sample(&circuit, &bits, sets))
+}
+
+/// Rebuilds `lits` of `from` in `to`, where `copies` holds what stands for each input of `from`.
+fn copy(from: &Circuit, lits: [Lit; 2], mut copies: Vec<Lit>, to: &mut Circuit) -> [Lit; 2] {
+    let copied = |copies: &[Lit], lit: Lit| copies[lit.gate()].inverted_if(lit.is_inverted());
+    for (at, &gate) in from.gates().iter().enumerate() {
+        match gate {
+            Gate::And(a, b) => copies[at] = to.and(copied(&copies, a), copied(&copies, b)),
+            Gate::Xor(a, b) => copies[at] = to.xor(copied(&copies, a), copied(&copies, b)),
+            Gate::False | Gate::Input => {}
+        }
+    }
+    lits.map(|lit| copied(&copies, lit))
+}
+
+/// Inputs that depend on each other take turns, bit by bit, which keeps their sums and comparisons small.
+fn ordered_bits(prover: &Prover, encoding: &Encoding) -> Vec<Lit> {
+    let mut bits = Vec::new();
+    for factor in prover.space.factors() {
+        for &input in &factor.inputs {
+            let places =
+                encoding.bits(input).iter().enumerate().filter(|(_, bit)| bit.gate() != Lit::FALSE.gate());
+            bits.extend(
+                places.map(|(place, &bit)| {
+                    (factor.inputs[0], std::cmp::Reverse(place), Lit::of_gate(bit.gate()))
+                }),
+            );
+        }
+    }
+    bits.sort_unstable();
+    bits.into_iter().map(|(_, _, bit)| bit).collect()
+}
+
+fn count(circuit: &Circuit, bits: Vec<Lit>, sets: [Lit; 2]) -> Option<SemanticSize> {
+    let mut diagrams = Diagrams::new(bits)?;
+    let [detecting, inputs] =
+        sets.map(|set| diagrams.of(circuit, set).map(|set| diagrams.count(&set, |_| true)));
+    Some(SemanticSize { detecting: detecting?, inputs: inputs?, exact: true })
+}
+
+fn sample(circuit: &Circuit, bits: &[Lit], sets: [Lit; 2]) -> Option<SemanticSize> {
+    let (program, mut rng) = (Program::of(circuit, sets), fastrand::Rng::with_seed(0));
+    let (mut values, mut counts) = (vec![0; circuit.gates().len()], [0_u64; 2]);
+    for _ in 0..MOST_WORDS.min(SAMPLING_WORK / (program.size() + bits.len() + 1)) {
+        bits.iter().for_each(|bit| values[bit.gate()] = rng.u64(..));
+        program.run(&mut values);
+        counts
+            .iter_mut()
+            .zip(sets)
+            .for_each(|(count, set)| *count += u64::from(word(&values, set).count_ones()));
+    }
+    let [detecting, inputs] = counts.map(UBig::from);
+    (counts[1] >= FEWEST_SAMPLES).then_some(SemanticSize { detecting, inputs, exact: false })
+}
