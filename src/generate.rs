@@ -1,7 +1,7 @@
 //! The way from a decision to a report: catalogue, suite, replay.
 
 use faultcut_logic::{Catalogue, Decision, Suite, replay};
-use faultcut_solve::Request;
+use faultcut_solve::{End, Request};
 use fixedbitset::FixedBitSet;
 
 use crate::report::SuiteReport;
@@ -38,7 +38,8 @@ pub(crate) fn solve(
     options: &Options,
     detected: Option<&FixedBitSet>,
 ) -> Result<Suite, Problem> {
-    let request = Request { budget: options.budget.clone(), detected };
+    let ends = if options.boundaries { End::all(decision) } else { Vec::new() };
+    let request = Request { budget: options.budget.clone(), detected, ends: &ends };
     faultcut_solve::generate(decision, catalogue, &request)
         .map_err(|error| Problem::of_solver(error, decision))
 }

@@ -10,6 +10,8 @@ pub struct Options {
     pub faults: FaultSet,
     /// How hard to search, and what may end the search early.
     pub budget: Budget,
+    /// Whether the suite must also hold the two ends of each written range.
+    pub boundaries: bool,
     /// Whether to report, for each test, the faults that only it detects.
     pub reasons: bool,
     /// Whether to report each clause's truth value on each test.

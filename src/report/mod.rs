@@ -3,6 +3,7 @@
 mod fault;
 mod finding;
 mod point;
+mod reliance;
 mod suite;
 mod tally;
 mod test;
@@ -10,6 +11,7 @@ mod test;
 pub use fault::{Fault, Faults};
 pub use finding::{FindingKind, FindingReport};
 pub use point::{Point, Spelling};
+pub use reliance::{PremiseReport, RelianceReport};
 use serde::{Serialize, Serializer};
 pub use suite::{Head, SuiteReport};
 pub use tally::{ClassTally, Tally};

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use faultcut_logic::{Catalogue, Decision, FaultSet, Input, MutantId, Run, Suite, Verdict};
+use faultcut_solve::End;
 use serde::{Serialize, Serializer};
 
 use super::test::{add_reasons, mark_traps};
-use super::{ClassTally, Faults, FindingReport, Point, Tally, TestReport, as_text};
+use super::{ClassTally, Faults, FindingReport, Point, RelianceReport, Spelling, Tally, TestReport, as_text};
 use crate::{Options, Subject, source};
 
 /// What every report says of its decision.
@@ -73,6 +74,9 @@ pub struct SuiteReport {
     /// The mutants that the tests detect only by making them trap.
     #[serde(skip_serializing_if = "Faults::is_empty")]
     pub by_trap: Faults,
+    /// The equivalent mutants that only an assumption or a range makes so.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub equivalent_because: Vec<RelianceReport>,
     /// The logic that was proven needless.
     pub findings: Vec<FindingReport>,
 }
@@ -131,12 +135,16 @@ impl SuiteReport {
                 Faults::MOST,
             ),
             by_trap: Faults::default(),
+            equivalent_because: RelianceReport::all(decision, catalogue, &suite.verdicts, &options.budget),
             findings: source::confirmed(subject, suite.findings)
                 .into_iter()
                 .map(|finding| FindingReport::new(decision, finding))
                 .collect(),
         };
         report.add_detections(decision, catalogue, options);
+        if options.boundaries {
+            report.note_missing_ends(decision);
+        }
         if options.clause_values {
             report.add_clause_values(decision);
         }
@@ -160,6 +168,19 @@ impl SuiteReport {
                 test.not_evaluated = positions.iter().map(|at| decision.inputs[*at].name.clone()).collect();
             }
             self.by_trap = Faults::new(decision, catalogue, &mark_traps(&mut self.tests, &run), Faults::MOST);
+        }
+    }
+
+    fn note_missing_ends(&mut self, decision: &Decision) {
+        for end in End::all(decision) {
+            if !self.tests.iter().any(|test| end.is_in(&test.inputs.values)) {
+                let Input { name, ty, .. } = &decision.inputs[end.input.index()];
+                let value = Spelling::new(ty, end.value);
+                self.head.notes.push(format!(
+                    "No test has `{name}` = {value}, an end of its range: no input was found that has it, meets \
+                     the assumptions and does not trap."
+                ));
+            }
         }
     }
 

@@ -4,6 +4,7 @@ mod grid;
 mod head;
 mod page;
 mod points;
+mod reliance;
 mod suite;
 mod words;
 

@@ -3,6 +3,7 @@
 use faultcut_logic::FaultSet;
 
 use super::head::show_rest;
+use super::reliance::show_reliances;
 use super::{Align, Grid, Page, PointColumns, Tone, counted, grouped, shortened};
 use crate::Status;
 use crate::report::{FindingKind, Report, SuiteReport, Summary, Tally, TestReport};
@@ -94,6 +95,7 @@ impl SuiteReport {
             );
             self.by_trap.show(page, MOST_BY_TRAP);
         }
+        show_reliances(page, &self.equivalent_because);
         // That a constant decision has redundant clauses goes without saying.
         let constant = self.findings.iter().position(|finding| finding.kind == FindingKind::ConstantDecision);
         let findings = constant.map_or(&self.findings[..], |at| &self.findings[at..=at]);

@@ -5,6 +5,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::SolveError;
 use crate::budget::Budget;
+use crate::ends::{End, with_ends};
 use crate::findings::findings;
 use crate::prover::Prover;
 use crate::targets::Targets;
@@ -16,6 +17,8 @@ pub struct Request<'a> {
     pub budget: Budget,
     /// By id, mutants that need no new test because the caller has one.
     pub detected: Option<&'a FixedBitSet>,
+    /// Values that some test must have, where the domain allows.
+    pub ends: &'a [End],
 }
 
 /// A smallest suite that detects every detectable mutant of `catalogue`, or the best that the budget finds.
@@ -23,15 +26,19 @@ pub struct Request<'a> {
 /// With [`Request::detected`], the tests and the bound are the new ones alone, while the verdicts count the
 /// caller's tests too.
 pub fn generate(decision: &Decision, catalogue: &Catalogue, request: &Request) -> Result<Suite, SolveError> {
+    let (catalogue, ends) = with_ends(decision, catalogue, request.ends);
+    let catalogue = &*catalogue;
     let mut prover = Prover::new(decision, catalogue, request.budget.clone())?;
-    let targets = Targets::new(&mut prover, catalogue, request.detected);
+    let mut targets = Targets::new(&mut prover, catalogue, request.detected);
+    prover.add_possible(&ends, &mut targets.objectives);
     let findings = findings(&mut prover, decision)?;
     if request.budget.stop.is_due() && targets.verdicts.contains(&Verdict::Undecided) {
         return Err(SolveError::Stopped);
     }
     let cover = prover.cover(&targets.objectives)?;
-    let tests = tests(decision, cover.points.iter().map(|point| prover.space.realize(point)))?;
-    let certificate = cover.certificate.map(|certificate| targets.name(&prover, catalogue, certificate));
+    let tests = tests(decision, prover.plain_values(&targets.objectives, cover.points))?;
+    // A certificate speaks of mutants alone.
+    let certificate = cover.certificate.filter(|_| ends.is_empty()).map(|certificate| targets.name(&prover, catalogue, certificate));
     let mut verdicts = targets.verdicts;
     let unsure = verdicts.contains(&Verdict::Undecided);
     let lucky = unsure.then(|| Run::detected_by(decision, catalogue, &tests));

@@ -78,7 +78,7 @@ impl Interval {
             Arithmetic::Add => Self::new(&self.low + &other.low, &self.high + &other.high),
             Arithmetic::Subtract => Self::new(&self.low - &other.high, &self.high - &other.low),
             Arithmetic::Multiply => self.corners(other.ends(), |a, b| a * b),
-            Arithmetic::Divide => self.corners(other.divisors(), |a, b| a / b),
+            Arithmetic::Divide => self.quotient(other),
             Arithmetic::Remainder => self.remainder(other),
             Arithmetic::BitAnd => self.bitwise(other, |a, b| a & b).unwrap_or_else(|| self.masked(other)),
             Arithmetic::BitOr => self.bitwise(other, |a, b| a | b).unwrap_or_else(|| self.filled(other)),
@@ -114,6 +114,12 @@ impl Interval {
 
     fn corners<T>(&self, rights: Vec<T>, apply: impl Fn(&IBig, &T) -> IBig) -> Self {
         Self::around(rights.iter().flat_map(|right| [apply(&self.low, right), apply(&self.high, right)]))
+    }
+
+    /// A division that may trap counts as giving 0 there, so that narrower operands never give a wider result.
+    fn quotient(&self, divisor: &Self) -> Self {
+        let quotients = self.corners(divisor.divisors(), |a, b| a / b);
+        if divisor.abs().low.is_zero() { quotients.hull(&Self::point(0)) } else { quotients }
     }
 
     fn remainder(&self, divisor: &Self) -> Self {

@@ -5,15 +5,15 @@ use fixedbitset::FixedBitSet;
 
 use super::chart::Chart;
 use crate::blast::Encoding;
+use crate::budget::Budget;
 use crate::circuit::{Circuit, Lit};
 use crate::sat::{Answer, Sat};
 
-/// The conflicts that the first question may take, times the circuit's gates.
-const CONFLICT_WORK: usize = 60_000_000;
+/// The conflicts that a question may take, times the circuit's gates, at normal effort.
+const CONFLICT_WORK: u64 = 30_000_000;
 /// The questions that may be asked, times the circuit's gates.
 const QUESTION_WORK: usize = 10_000_000;
-/// Below this, questions are not worth asking.
-const LEAST_CONFLICTS: u32 = 50;
+const LEAST_CONFLICTS: u64 = 50;
 
 /// What SAT says of a valuation.
 pub(super) enum Ruling {
@@ -31,19 +31,19 @@ pub(super) struct Judge<'c> {
     signals: Vec<Lit>,
     gentle: Vec<Vec<Lit>>,
     sat: Option<Sat>,
-    /// What the next question may take. Each one that fails lowers it, which bounds the sum.
     conflicts: u32,
+    /// How many more may be asked. None follows one that fails, for the list can no longer be complete.
     questions: usize,
 }
 
 impl<'c> Judge<'c> {
-    pub fn new(chart: &'c Chart) -> Self {
+    pub fn new(chart: &'c Chart, budget: &Budget) -> Self {
         let mut circuit = Circuit::default();
         let encoding = chart.encode(&mut circuit);
         let (signals, gentle) = (chart.signals(|atom| encoding.atom(atom)), encoding.gentle(&mut circuit));
         let size = circuit.gates().len() + 1000;
-        let (conflicts, questions) =
-            (((CONFLICT_WORK / size) as u32).max(LEAST_CONFLICTS), QUESTION_WORK.div_ceil(size));
+        let conflicts = (budget.effort.scale(CONFLICT_WORK) / size as u64).max(LEAST_CONFLICTS) as u32;
+        let questions = if budget.stop.is_due() { 0 } else { QUESTION_WORK.div_ceil(size) };
         Self { chart, circuit, encoding, signals, gentle, sat: None, conflicts, questions }
     }
 
@@ -53,7 +53,7 @@ impl<'c> Judge<'c> {
 
     /// Whether an input of the domain has `valuation` or, with none, whether there is any input.
     pub fn rule(&mut self, valuation: Option<&FixedBitSet>) -> Ruling {
-        if self.questions == 0 || self.conflicts < LEAST_CONFLICTS {
+        if self.questions == 0 {
             return Ruling::Unknown;
         }
         self.questions -= 1;
@@ -79,7 +79,7 @@ impl<'c> Judge<'c> {
                 Ruling::Impossible((0..asked.len()).filter(|&at| sat.is_to_blame(asked[at])).collect())
             }
             Answer::Unknown => {
-                self.conflicts -= self.conflicts / 3;
+                self.questions = 0;
                 Ruling::Unknown
             }
         }

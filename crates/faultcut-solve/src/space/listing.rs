@@ -12,14 +12,16 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::Case;
-use super::chart::{Chart, Probe};
+use super::chart::Chart;
 use super::judge::{Judge, Ruling};
 use super::plain::plainest;
 use super::pool::stretches;
+use super::probe::Probe;
 use super::samples::{MOST_SAMPLES, Samples};
 use super::system::{Solution, Span, System};
 use super::walk::Walk;
 use crate::blast::form::Readings;
+use crate::budget::Budget;
 use crate::circuit::Lit;
 
 const MOST_CASES: usize = 1 << 16;
@@ -31,8 +33,8 @@ const SCATTER_WORK: usize = 50_000_000;
 const SAMPLE_WORK: usize = 400_000_000;
 /// These samples cost less than starting a SAT solver.
 const QUICK_SAMPLES: usize = 300;
-/// Bisection starts from this many cases, and finds this many stretches on each side of zero.
-const MOST_LINES: usize = 4;
+/// Bisection follows this many lines through known cases, and finds this many stretches on each side of zero.
+const MOST_LINES: usize = 32;
 const MOST_STRETCHES: usize = 12;
 
 /// What is known of a factor's valuations.
@@ -43,9 +45,9 @@ pub(super) struct Listing {
     pub open: Option<Vec<FixedBitSet>>,
 }
 
-pub(super) fn list(chart: &Chart, readings: &Readings) -> Listing {
+pub(super) fn list(chart: &Chart, readings: &Readings, budget: &Budget) -> Listing {
     let mut search =
-        Search { chart, walk: Walk::new(chart), found: Found::default(), rng: Rng::with_seed(1) };
+        Search { chart, budget, walk: Walk::new(chart), found: Found::default(), rng: Rng::with_seed(1) };
     if chart.is_linear() {
         search.linear()
     } else {
@@ -96,22 +98,32 @@ impl Found {
 
 struct Search<'c> {
     chart: &'c Chart<'c>,
+    budget: &'c Budget,
     walk: Walk<'c>,
     found: Found,
     rng: Rng,
 }
 
 impl Search<'_> {
+    /// A quarter of the normal work is granted at any effort, since a complete list spares the search more.
+    fn allowance(&self, normal: usize) -> usize {
+        if self.budget.stop.is_due() {
+            0
+        } else {
+            (self.budget.effort.scale(normal as u64) as usize).max(normal / 4)
+        }
+    }
+
     fn linear(&mut self) {
         self.outline();
         if self.found.open.is_none() {
             self.found.cases.truncate(MOST_SCATTERED / 16);
-            self.walk.work = SCATTER_WORK;
+            self.walk.work = self.allowance(SCATTER_WORK);
             for _ in 0..MOST_SCATTERED {
                 self.descend(self.chart.system.clone(), &[]);
             }
         } else if !self.found.is_complete() {
-            self.settle(Judge::new(self.chart));
+            self.settle(Judge::new(self.chart, self.budget));
         }
     }
 
@@ -124,7 +136,7 @@ impl Search<'_> {
             samples,
             values: self.chart.plainest(),
             is_exact: count.is_some(),
-            work: SAMPLE_WORK,
+            work: self.allowance(SAMPLE_WORK),
         };
         if let Some(count) = count.filter(|&count| count as f64 <= self.branches().max(32.0)) {
             self.sample(&mut sampler, count);
@@ -135,7 +147,7 @@ impl Search<'_> {
             self.bisect(&mut sampler);
         }
         if self.found.open.is_some() && !self.found.is_complete() {
-            let judge = Judge::new(self.chart);
+            let judge = Judge::new(self.chart, self.budget);
             // The larger the circuit, the more samples are cheaper than asking about it.
             self.sample(&mut sampler, judge.gates().min(MOST_SAMPLES));
             self.settle(judge);
@@ -159,11 +171,11 @@ impl Search<'_> {
         if chart.skeleton.allowed == Lit::TRUE && self.branches() > 4.0 * MOST_CASES as f64 {
             return;
         }
-        self.walk.work = OUTLINE_WORK;
+        self.walk.work = self.allowance(OUTLINE_WORK);
         let found = &mut self.found;
         let ended = self.walk.run(chart.system.clone(), None, |signals, system| {
             let is_settled =
-                if is_linear { found.solve(chart, signals, system, &[]) } else { system.is_refuted() };
+                if is_linear { found.solve(chart, signals, system, &[]) } else { is_refuted(chart, system) };
             if !is_settled {
                 open.insert(signals.clone());
             }
@@ -175,7 +187,7 @@ impl Search<'_> {
 
     /// Adds the case at the end of one random branch.
     fn descend(&mut self, system: System, pinned: &[Value]) {
-        let Self { chart, walk, found, rng } = self;
+        let Self { chart, walk, found, rng, .. } = self;
         walk.run(system, Some(rng), |signals, system| match chart.solve(system) {
             Solution::Values(solution) => {
                 found.add(chart, signals, chart.values(&solution, pinned));
@@ -235,17 +247,22 @@ impl Search<'_> {
     /// Moves one tangled input at a time in search of the places where an axis changes its region.
     fn bisect(&mut self, sampler: &mut Sampler) {
         let chart = self.chart;
-        let starts: Vec<Vec<Value>> =
-            self.found.cases.values().take(MOST_LINES).map(|(_, values)| values.clone()).collect();
-        for (start, &input) in
-            starts.iter().flat_map(|start| chart.tangled.iter().map(move |input| (start, input)))
-        {
+        let plain = chart.plainest();
+        let mut lines: Vec<(Vec<Value>, usize)> = Vec::new();
+        for (_, values) in self.found.cases.values().take(QUICK_SAMPLES) {
+            for &input in &chart.tangled {
+                let mut line = (values.clone(), input);
+                line.0[input] = plain[input];
+                lines.extend((lines.len() < MOST_LINES && !lines.contains(&line)).then_some(line));
+            }
+        }
+        for (start, input) in lines {
             let Span { low, high } = chart.finite_span(input);
             for side in [Span { low: low.max(0), high }, Span { low, high: high.min(-1) }] {
                 if self.found.open.as_ref().is_none_or(IndexSet::is_empty) || sampler.work == 0 {
                     return;
                 }
-                sampler.values.clone_from(start);
+                sampler.values.clone_from(&start);
                 let found = stretches(side, MOST_STRETCHES, |number| {
                     sampler.work = sampler.work.saturating_sub(200 + 20 * chart.skeleton.part.atoms.len());
                     sampler.values[input] = chart.value(input, number);
@@ -280,7 +297,7 @@ impl Search<'_> {
 
     /// Asks SAT for any case, to learn whether the assumptions can be met at all.
     fn find_any(&mut self) {
-        match Judge::new(self.chart).rule(None) {
+        match Judge::new(self.chart, self.budget).rule(None) {
             Ruling::Possible(signals, values) => {
                 self.found.add(self.chart, &signals, Probe::new(self.chart).polish(values))
             }
@@ -288,6 +305,14 @@ impl Search<'_> {
             Ruling::Unknown => {}
         }
     }
+}
+
+/// Whether a system has no solution once the nonlinear terms are held to what their inputs allow.
+fn is_refuted(chart: &Chart, system: &System) -> bool {
+    let mut narrowed = system.clone();
+    let is_refuted = !chart.narrow(&mut narrowed.spans) || narrowed.is_refuted();
+    system.work.set(narrowed.work.get() + 200 + 150 * chart.inner_terms.len());
+    is_refuted
 }
 
 /// The state of sampling, which pauses for cheaper methods and goes on.

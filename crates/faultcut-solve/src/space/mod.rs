@@ -9,6 +9,8 @@ mod judge;
 mod listing;
 mod plain;
 mod pool;
+mod probe;
+mod reach;
 mod samples;
 mod system;
 mod tie;
@@ -19,9 +21,11 @@ use fixedbitset::FixedBitSet;
 
 use crate::blast::form::Readings;
 use crate::blast::part::{self, Part};
+use crate::budget::Budget;
 use chart::Chart;
 use judge::Judge;
 use listing::Listing;
+pub(crate) use probe::Probe;
 pub use tie::Tie;
 
 /// A value for every signal.
@@ -38,6 +42,18 @@ pub struct Factor {
     pub cases: Vec<Case>,
     /// Whether it is certain that there is no other valuation.
     pub complete: bool,
+}
+
+impl Factor {
+    /// Whether `point` has the signals of `case`.
+    pub fn is_in(&self, case: &Case, point: &Point) -> bool {
+        self.signals.iter().enumerate().all(|(at, &signal)| case.signals[at] == point[signal])
+    }
+
+    /// Gives the factor's inputs in `test` the values of `case`.
+    pub fn assign(&self, case: &Case, test: &mut [Value]) {
+        self.inputs.iter().zip(&case.values).for_each(|(input, &value)| test[input.index()] = value);
+    }
 }
 
 /// One valuation of a factor's signals, and the plainest values known to give it.
@@ -77,6 +93,11 @@ struct Detail<'a> {
 impl<'a> Space<'a> {
     /// The space of `atoms`, which are the decision's and then any others.
     pub fn new(decision: &'a Decision, atoms: &'a Atoms) -> Result<Self, EmptyDomain> {
+        Self::within(decision, atoms, &Budget::default())
+    }
+
+    /// The same, with more or less work on the factors that are hard to list.
+    pub fn within(decision: &'a Decision, atoms: &'a Atoms, budget: &Budget) -> Result<Self, EmptyDomain> {
         let readings = Readings::new(&decision.inputs, atoms);
         let trapping =
             (0..atoms.len()).map(AtomId::new).filter(|&atom| readings.may_trap(atoms, atom)).collect();
@@ -86,7 +107,7 @@ impl<'a> Space<'a> {
                 [atom] if part.assumptions.is_empty() && space.is_bare_input(atom) => {
                     space.add_boolean(part.inputs, atom)
                 }
-                _ => space.add(part, &readings)?,
+                _ => space.add(part, &readings, budget)?,
             }
         }
         Ok(space)
@@ -111,11 +132,8 @@ impl<'a> Space<'a> {
     pub fn realize(&self, point: &Point) -> Vec<Value> {
         let mut values = vec![Value::Bool(false); self.decision.inputs.len()];
         for factor in &self.factors {
-            let fits = |case: &&Case| {
-                factor.signals.iter().enumerate().all(|(at, &signal)| case.signals[at] == point[signal])
-            };
-            let case = factor.cases.iter().find(fits).expect("the point is made of known cases");
-            factor.inputs.iter().zip(&case.values).for_each(|(input, &value)| values[input.index()] = value);
+            let case = factor.cases.iter().find(|case| factor.is_in(case, point));
+            factor.assign(case.expect("the point is made of known cases"), &mut values);
         }
         values
     }
@@ -128,6 +146,14 @@ impl<'a> Space<'a> {
         let signals = outcomes.iter().map(|&outcome| outcome == Outcome::True).chain(traps);
         signals.enumerate().for_each(|(at, holds)| point.set(at, holds));
         point
+    }
+
+    /// Each factor that has a number among its inputs. One that is incomplete comes with a way to more cases.
+    pub(crate) fn numeric_factors(&self) -> impl Iterator<Item = (&Factor, Option<Probe<'_>>)> {
+        self.details.iter().filter(|detail| !detail.chart.is_boolean()).map(|detail| {
+            let factor = &self.factors[detail.factor];
+            (factor, (!factor.complete).then(|| Probe::new(&detail.chart)))
+        })
     }
 
     fn is_bare_input(&self, atom: AtomId) -> bool {
@@ -145,12 +171,12 @@ impl<'a> Space<'a> {
         });
     }
 
-    fn add(&mut self, part: Part, readings: &Readings) -> Result<(), EmptyDomain> {
+    fn add(&mut self, part: Part, readings: &Readings, budget: &Budget) -> Result<(), EmptyDomain> {
         let chart = Chart::new(self.decision, self.atoms, readings, part);
-        let Listing { cases, open } = listing::list(&chart, readings);
+        let Listing { cases, open } = listing::list(&chart, readings, budget);
         let complete = open.as_ref().is_some_and(Vec::is_empty);
         if complete && cases.is_empty() {
-            return Err(EmptyDomain { assumptions: Judge::new(&chart).clash() });
+            return Err(EmptyDomain { assumptions: Judge::new(&chart, &Budget::default()).clash() });
         }
         let Part { inputs, atoms, .. } = &chart.skeleton.part;
         let traps = chart.trapping.iter().filter_map(|&atom| self.trap_signal(atom));

@@ -5,8 +5,9 @@
 
 use faultcut_logic::{Arithmetic, AtomKind, Number, Term, TermId, Type, Unary, Value};
 
-use super::chart::{Chart, Probe};
+use super::chart::Chart;
 use super::plain::{plainest, roughness};
+use super::probe::Probe;
 use super::system::Span;
 use crate::blast::form::{Leaf, Readings};
 
@@ -139,10 +140,7 @@ fn monotone(chart: &Chart, readings: &Readings, probe: &mut Probe, input: usize)
     let is_alone =
         skeleton.axes.iter().all(|axis| axis.sum.len() == 1 || !axis.sum.iter().any(|term| depends(term.0)));
     let is_monotone = |term| is_monotone(&chart.atoms[term], readings) || readings[term].constant.is_some();
-    if chart.tangled != [input]
-        || !is_alone
-        || !chart.atoms.subterms(skeleton.opaque_terms()).into_iter().all(is_monotone)
-    {
+    if chart.tangled != [input] || !is_alone || !chart.inner_terms.iter().copied().all(is_monotone) {
         return None;
     }
     let mut values = chart.plainest();

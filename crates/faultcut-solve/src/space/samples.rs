@@ -6,8 +6,9 @@
 use fastrand::Rng;
 use faultcut_logic::Value;
 
-use super::chart::{Chart, Probe};
+use super::chart::Chart;
 use super::pool::Pool;
+use super::probe::Probe;
 use crate::bits::below;
 use crate::blast::form::Readings;
 

@@ -30,6 +30,11 @@ impl Span {
         Self { low: value, high: value }
     }
 
+    /// The part in both, which is empty if its `low` is above its `high`.
+    pub fn within(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
     pub fn contains(self, value: i128) -> bool {
         (self.low..=self.high).contains(&value)
     }
@@ -48,6 +53,12 @@ impl Span {
     fn least_end(self, factor: i128) -> Option<i128> {
         Some(if factor > 0 { self.low } else { self.high })
             .filter(|&end| end != i128::MIN && end != i128::MAX)
+    }
+}
+
+impl From<(i128, i128)> for Span {
+    fn from((low, high): (i128, i128)) -> Self {
+        Self { low, high }
     }
 }
 
@@ -109,8 +120,7 @@ impl System {
     /// Keeps `sum` within `span`, which overlaps its [`reach`](Self::reach).
     pub fn restrict(&mut self, sum: &Sum, span: Span) {
         if let [(variable, 1)] = sum[..] {
-            let own = &mut self.spans[variable];
-            *own = Span { low: own.low.max(span.low), high: own.high.min(span.high) };
+            self.spans[variable] = self.spans[variable].within(span);
             return;
         }
         for sign in [1, -1] {

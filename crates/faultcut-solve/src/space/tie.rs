@@ -5,8 +5,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::chart::Probe;
 use super::diagram::one_of;
+use super::probe::Probe;
 use super::{Case, Detail, Factor, Space, valuation};
 use crate::blast::Encoding;
 use crate::circuit::{Circuit, Lit};
@@ -37,14 +37,7 @@ impl Space<'_> {
         for (at, detail) in self.details.iter().enumerate() {
             let factor = &self.factors[detail.factor];
             let own: Vec<Lit> = factor.signals.iter().map(|&signal| signals[signal]).collect();
-            let is_boolean = detail
-                .chart
-                .skeleton
-                .part
-                .atoms
-                .iter()
-                .all(|&atom| self.atoms[atom].kind.sides().next().is_none());
-            if factor.complete && !is_boolean {
+            if factor.complete && !detail.chart.is_boolean() {
                 tie.holds.push(one_of(circuit, &own, factor.cases.iter().map(|case| &case.signals)));
                 continue;
             }

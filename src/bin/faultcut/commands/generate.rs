@@ -15,6 +15,9 @@ Examples:
   faultcut generate src/ --min-clauses 2
   faultcut generate brakes.spec --decision 'REQ-12*' --reasons")]
 pub struct Args {
+    /// Also put the two ends of each declared range into the suite
+    #[arg(long)]
+    boundaries: bool,
     /// Show, for each test, a fault that only it detects (JSON and workbooks always do)
     #[arg(long)]
     reasons: bool,
@@ -41,6 +44,7 @@ pub fn run(args: &Args) -> Result<Status, Problem> {
     let options = Options {
         reasons: args.reasons || matches!(session.layout.format, Format::Json | Format::Xlsx),
         clause_values: args.clauses,
+        boundaries: args.boundaries,
         ..session.options(&args.faults)
     };
     session.layout.harness = Harness { function: args.function.clone(), imports: args.import.clone() };
