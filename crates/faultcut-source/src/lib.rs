@@ -105,8 +105,15 @@ pub enum Obstacle {
     #[error("it does not parse, perhaps because of a macro")]
     Syntax,
     /// It is past the limit on nesting.
-    #[error("it is nested too deeply")]
+    #[error(
+        "it is nested past the limit of {} levels, or of {} decisions",
+        syntax::LOGIC_DEPTH,
+        syntax::NESTED_DECISIONS
+    )]
     TooDeep,
+    /// It is past the limit on clauses.
+    #[error("it has more than the limit of {} clauses", faultcut_logic::limits::CLAUSES)]
+    TooLarge,
 }
 
 /// The lines of a file that a decision stands on, counted from 1.

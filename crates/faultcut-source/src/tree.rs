@@ -33,7 +33,7 @@ impl Tree {
         let mut done = 0;
         while done < tree.files.len() || !headers.is_empty() {
             let beside = |file: &File| {
-                file.includes.iter().map(|name| file.path.with_file_name(name)).collect::<Vec<_>>()
+                file.includes.iter().map(|it| file.path.with_file_name(&it.path)).collect::<Vec<_>>()
             };
             headers.extend(
                 tree.files[done..].iter().flat_map(beside).filter(|path| is_header(path) && path.is_file()),

@@ -38,10 +38,16 @@ fn rebind(reader: &mut Reader, target: Node) {
     while let Some(node) = pending.pop() {
         let text = reader.text(node);
         match node.kind() {
-            "identifier" => match reader.scopes.find(text) {
-                Some(id) => reader.scopes.locals[id] = Local::default(),
-                None => reader.define(text, Item::Unknown, node),
-            },
+            "identifier" => {
+                let is_global = target.kind() == "global_statement";
+                match reader.scopes.find(text) {
+                    Some(id) => reader.scopes.locals[id].ty = Written::Unknown,
+                    None => reader.define(text, Item::Unknown, node),
+                }
+                if reader.scopes.around.depth > 0 && (is_global || reader.scopes.find(text).is_none()) {
+                    reader.scopes.bind(text, Local { escapes: is_global, ..Local::default() });
+                }
+            }
             "attribute" if !text.starts_with("self.") => {
                 reader.define(text.replace('.', "::"), Item::Unknown, node)
             }

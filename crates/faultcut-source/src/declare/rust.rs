@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::{Item, TYPE_DEPTH, function, member};
 use crate::syntax::expr::Written;
-use crate::syntax::scope::{Local, LocalId, Mutability};
+use crate::syntax::scope::{Local, LocalId};
 use crate::syntax::{Reader, descendants};
 
 pub fn declare(reader: &mut Reader, node: Node, ancestors: &[Node]) {
@@ -131,12 +131,9 @@ fn bind_parameters(reader: &mut Reader, node: Node) {
             "parameter" => bind_variable(reader, parameter),
             "self_parameter" => {
                 let text = reader.text(parameter);
-                let mutability = match (text.starts_with('&'), text.contains("mut ")) {
-                    (true, false) => Mutability::Frozen,
-                    _ => Mutability::Mutable,
-                };
+                let frozen = text.starts_with('&') && !text.contains("mut ");
                 let ty = Written::Reference(Box::new(own_type(reader)));
-                reader.scopes.bind("self", Local { ty, mutability, ..Local::default() });
+                reader.scopes.bind("self", Local { ty, frozen, ..Local::default() });
             }
             "attribute_item" => {}
             _ => drop(bind_pattern(reader, parameter)),
@@ -156,13 +153,12 @@ fn bind_variable(reader: &mut Reader, node: Node) {
         (None, Some(value)) => Written::Of(Arc::new(reader.value(value))),
         (None, None) => Written::Unknown,
     };
-    let is_shared = reader.field(node, "type").is_some_and(|ty| ty.starts_with('&') && !ty.contains("mut "));
-    let mutability = match reader.parts(node).first().map(Node::kind) {
-        Some("mutable_specifier") => Mutability::Mutable,
-        _ if is_shared => Mutability::Frozen,
-        _ => Mutability::Immutable,
+    let is_plain = |ty: Node| {
+        ty.kind() == "primitive_type" || ty.kind() == "reference_type" && !reader.text(ty).contains("mut ")
     };
-    reader.scopes.bind(reader.text(pattern), Local { ty, mutability, ..Local::default() });
+    let frozen = node.child_by_field_name("type").is_some_and(is_plain)
+        && reader.parts(node)[0].kind() != "mutable_specifier";
+    reader.scopes.bind(reader.text(pattern), Local { ty, frozen, ..Local::default() });
 }
 
 /// Binds the variables of a pattern, with no type. A capitalised name is a constant or a variant.
@@ -177,7 +173,9 @@ fn structure(reader: &mut Reader, node: Node, name: &str) {
     reader.define(name, Item::Record { inherits: false }, node);
     let Some(body) = node.child_by_field_name("body") else { return };
     let unnamed: Vec<Node> = body.children_by_field_name("type", &mut body.walk()).collect();
-    for (at, ty) in unnamed.into_iter().enumerate().filter(|_| !body.to_sexp().contains("attribute_item")) {
+    // A field under `#[cfg]` would change the numbers of those after it.
+    let is_sure = !reader.text(body).contains("cfg(");
+    for (at, ty) in unnamed.into_iter().enumerate().filter(|_| is_sure) {
         let ty = written(reader, ty);
         reader.define(member(name, &at.to_string()), Item::Variable(ty), node);
     }

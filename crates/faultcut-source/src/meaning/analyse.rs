@@ -7,8 +7,8 @@ use super::types::Typed;
 use super::{FileId, Resolver, Scalar, Trace, Ty, literal};
 use crate::declare;
 use crate::language::Family;
-use crate::syntax::expr::{Access, Expr, Kind, Name, Written};
-use crate::syntax::scope::{LocalId, Mutability};
+use crate::syntax::expr::{Access, Comparison, Expr, Kind, Name, Written};
+use crate::syntax::scope::LocalId;
 
 /// An expression with its meaning. Parentheses are gone.
 pub struct Value<'a> {
@@ -80,12 +80,13 @@ impl<'a> Resolver<'a> {
                 self.binary(Value::over(expr, parts), *operator)
             }
             Kind::Assign(target, value) => self.assignment(expr, target, value.as_deref(), home),
-            Kind::Compare(operands, _) => self.mixture(expr, operands, self.truth_type(), home),
+            Kind::Compare(operands, comparisons) => self.comparison(expr, operands, comparisons, home),
             Kind::Logic(_, operands) => self.mixture(expr, operands, self.truth_type(), home),
             Kind::Pattern(value, _) => {
                 Value::over(expr, vec![self.analyse(value, home)]).computed(Ty::Bool, Form::Opaque)
             }
             Kind::List(parts) | Kind::Inert(parts) => self.mixture(expr, parts, Ty::Unknown, home),
+            Kind::SizeOf(ty) => Value::leaf(expr, self.size(ty, home)),
             _ => Value::leaf(expr, self.literal(expr, home)),
         }
     }
@@ -105,15 +106,46 @@ impl<'a> Resolver<'a> {
             Kind::String => literal::plain_string(text).map(|text| (Ty::Text, Scalar::Text(text.into()))),
             Kind::Bool(value) => Some((Ty::Bool, Scalar::Int(value.into()))),
             Kind::Null => return Fact { typed: Ty::Null.into(), ..Fact::default() },
-            Kind::SizeOf => return Fact { typed: Ty::unsigned(model.pointer()).into(), ..Fact::default() },
             _ => return Fact { trace: Trace::anything(), ..Fact::default() },
         };
         typed.map_or_else(Fact::default, |(ty, value)| Fact::constant(ty, value))
     }
 
+    fn size(&mut self, ty: &'a Written, home: FileId) -> Fact {
+        let Typed { ty, presumed, .. } = self.written(ty, home);
+        let constant = if let Ty::Int(kind) = ty { Some(Scalar::Int((kind.bits / 8).into())) } else { None };
+        let typed =
+            Typed { presumed: presumed && constant.is_some(), ..Ty::unsigned(self.model.pointer()).into() };
+        Fact { typed, constant, ..Fact::default() }
+    }
+
+    fn comparison(
+        &mut self,
+        expr: &'a Expr,
+        operands: &'a [Expr],
+        comparisons: &[Comparison],
+        home: FileId,
+    ) -> Value<'a> {
+        let mut value =
+            Value::over(expr, operands.iter().map(|operand| self.analyse(operand, home)).collect());
+        if let ([left, right], [Comparison::Relation(relation)]) = (&value.parts[..], comparisons)
+            && let Some(order) = self.constant_order(left, right)
+        {
+            value = value.computed(Ty::Bool, Form::Opaque);
+            value.fact.constant = Some(Scalar::Int(relation.holds(Some(order)).into()));
+        } else {
+            value.fact.typed = self.truth_type().into();
+            value.fact.trace.shared |= self.family() == Family::Python;
+            // A chain stops early.
+            value.parts.truncate(2);
+        }
+        value
+    }
+
     /// A value whose parts need not all be evaluated.
     fn mixture(&mut self, expr: &'a Expr, parts: &'a [Expr], ty: Ty, home: FileId) -> Value<'a> {
         let mut fact = Fact { typed: ty.into(), ..Fact::default() };
+        fact.trace.shared = self.family() == Family::Python;
         parts.iter().for_each(|part| fact.trace.add(&self.analyse(part, home).fact.trace));
         Value::leaf(expr, fact)
     }
@@ -153,18 +185,14 @@ impl<'a> Resolver<'a> {
         if fact.constant.is_some() {
             return fact;
         }
-        let (family, is_scalar) = (self.family(), fact.typed.ty.is_scalar());
-        let is_frozen =
-            local.mutability == Mutability::Frozen || local.mutability == Mutability::Immutable && is_scalar;
-        // An object that a variable only refers to can be changed by way of another. Rust forbids that.
-        let is_object = !is_scalar
-            && !matches!(fact.typed.ty, Ty::Pointer(_))
-            && self.language.overloads
-            && family != Family::Rust;
-        fact.trace.shared = is_object || local.escapes && local.mutability == Mutability::Mutable;
+        let family = self.family();
+        // A C++ object may hold its state elsewhere, where other code can change it.
+        let is_plain = fact.typed.ty.is_scalar() || matches!(fact.typed.ty, Ty::Pointer(_));
+        let is_object = !is_plain && family == Family::C && self.language.overloads;
+        fact.trace.shared = is_object || local.escapes && !local.frozen;
         fact.trace.doubtful = family == Family::C && matches!(local.ty, Written::Unknown);
         fact.trace.locals.push(id);
-        fact.trace.changeable.extend((!is_frozen).then_some(id));
+        fact.trace.changeable.extend((!local.frozen).then_some(id));
         fact
     }
 

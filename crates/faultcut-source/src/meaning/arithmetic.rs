@@ -96,6 +96,11 @@ pub fn convert(value: &Scalar, ty: &Ty) -> Option<Scalar> {
     }
 }
 
+/// A constant as an operand of arithmetic in a type. Python's integers have no limit to wrap at.
+pub fn as_operand(family: Family, value: &Scalar, ty: &Ty) -> Option<Scalar> {
+    if family == Family::Python && !ty.is_float() { Some(value.clone()) } else { convert(value, ty) }
+}
+
 fn finite(value: f64) -> Option<Scalar> {
     value.is_finite().then_some(Scalar::Float(value))
 }

@@ -40,7 +40,7 @@ impl<'a> Resolver<'a> {
                 self.method(value, name, *access, home)
             }
             _ => {
-                value.fact.trace.act_on_all_named();
+                self.act(&mut value);
                 value
             }
         }
@@ -63,16 +63,24 @@ impl<'a> Resolver<'a> {
                 // A C function gets copies of its arguments.
                 value.fact.trace.acts = true;
                 if self.language.overloads {
-                    value.fact.trace.act_on_all_named();
+                    self.act(&mut value);
                 }
             }
             _ => {
                 // A macro can assign to a variable that it is not given.
                 value.fact.trace.touches_all |= self.family() == Family::C && !is_free;
-                value.fact.trace.act_on_all_named();
+                self.act(&mut value);
             }
         }
         value
+    }
+
+    /// Marks a call that may change the variables that it is given. In Python it can change only their objects.
+    fn act(&self, value: &mut Value) {
+        value.fact.trace.acts = true;
+        if self.family() != Family::Python {
+            value.fact.trace.act_on_all_named();
+        }
     }
 
     fn pure(&self, mut value: Value<'a>, name: &str) -> Value<'a> {
@@ -116,7 +124,7 @@ impl<'a> Resolver<'a> {
             value.fact.trace.shared |= !is_sure;
         } else {
             value.fact.typed = declared.unwrap_or_default();
-            value.fact.trace.act_on_all_named();
+            self.act(&mut value);
         }
         value
     }

@@ -15,8 +15,8 @@ pub struct Index<'a> {
     pub files: &'a [File],
     /// The headers that declare each name.
     declaring: FxHashMap<&'a str, Vec<FileId>>,
-    /// The files that each C file includes.
-    included: Vec<Vec<FileId>>,
+    /// The files that each C file may include, and whether it surely does.
+    included: Vec<Vec<(FileId, bool)>>,
     /// The files of each Rust or Python module, by its path without an extension.
     modules: FxHashMap<PathBuf, Vec<FileId>>,
     /// Every folder that has a module somewhere under it.
@@ -52,32 +52,40 @@ impl<'a> Index<'a> {
                 index.declaring.entry(name).or_default().push(id);
             }
         }
-        let included =
-            |file: &File| file.includes.iter().filter_map(|it| index.header(file, it, &by_name)).collect();
-        index.included = files.iter().map(included).collect();
+        index.included = files.iter().map(|file| index.headers(file, &by_name)).collect();
         index
     }
 
-    /// The header that an `#include` means: the one beside the file, or else the only one that fits.
-    fn header(&self, file: &File, name: &str, by_name: &FxHashMap<&OsStr, Vec<FileId>>) -> Option<FileId> {
-        let namesakes = by_name.get(Path::new(name).file_name()?)?;
-        let beside = file.path.with_file_name(name).canonicalize().ok();
-        let mut fitting = namesakes.iter().copied().filter(|id| self.files[*id].path.ends_with(name));
-        let only = fitting.next().filter(|_| fitting.next().is_none());
-        namesakes.iter().copied().find(|id| Some(&self.files[*id].path) == beside.as_ref()).or(only)
+    /// An `#include` means the header beside the file, or else any whose path fits.
+    fn headers(&self, file: &File, by_name: &FxHashMap<&OsStr, Vec<FileId>>) -> Vec<(FileId, bool)> {
+        let mut headers = Vec::new();
+        for include in &file.includes {
+            let Some(namesakes) = Path::new(&include.path).file_name().and_then(|name| by_name.get(name))
+            else {
+                continue;
+            };
+            let having = |path: &Path| -> Vec<FileId> {
+                namesakes.iter().copied().filter(|id| self.files[*id].path.ends_with(path)).collect()
+            };
+            let beside = file.path.with_file_name(&include.path).canonicalize().map(|path| having(&path));
+            let fitting = beside.unwrap_or_else(|_| having(Path::new(&include.path)));
+            headers.extend(fitting.iter().map(|id| (*id, fitting.len() == 1 && !include.conditional)));
+        }
+        headers
     }
 
     pub fn declaring(&self, name: &str) -> &[FileId] {
         self.declaring.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// A file and everything that it includes, however indirectly.
-    pub fn reach(&self, file: FileId) -> FxHashSet<FileId> {
+    /// A file and everything that it includes, however indirectly: `surely`, or in some build.
+    pub fn reach(&self, file: FileId, surely: bool) -> FxHashSet<FileId> {
         let mut reached = FxHashSet::default();
         let mut pending = vec![file];
         while let Some(id) = pending.pop() {
             if reached.insert(id) {
-                pending.extend(&self.included[id]);
+                pending
+                    .extend(self.included[id].iter().filter(|(_, sure)| *sure || !surely).map(|(id, _)| id));
             }
         }
         reached

@@ -1,8 +1,10 @@
 //! The meaning of casts and operators. An operation is modelled only if the types of its operands are known.
 
+use std::cmp::Ordering;
+
 use faultcut_logic::{Arithmetic, FloatFormat};
 
-use super::arithmetic::{common, convert, fold, promoted, settle};
+use super::arithmetic::{as_operand, common, convert, fold, promoted, settle};
 use super::resolve::Fact;
 use super::types::Typed;
 use super::{FileId, Form, Resolver, Scalar, Trace, Ty, Value};
@@ -93,6 +95,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn binary(&self, mut value: Value<'a>, operator: Operator) -> Value<'a> {
         let family = self.family();
         let Some(ty) = self.result_type(operator, &value.parts[0], &value.parts[1]) else {
+            value.fact.trace.shared |= family == Family::Python;
             if family == Family::C && self.language.overloads && !value.parts[0].ty().is_scalar() {
                 // It may be a stream's `>>`.
                 value.fact.trace.doubtful = true;
@@ -104,8 +107,11 @@ impl<'a> Resolver<'a> {
         };
         let operand = |at: usize| {
             let constant = value.parts[at].fact.constant.as_ref()?;
-            let keeps = at == 1 && is_shift(operator) || family == Family::Python && !ty.is_float();
-            if keeps { Some(constant.clone()) } else { convert(constant, &ty) }
+            if at == 1 && is_shift(operator) {
+                Some(constant.clone())
+            } else {
+                as_operand(family, constant, &ty)
+            }
         };
         let (left, right) = (operand(0), operand(1));
         let form = self.form(operator, &ty, right.as_ref());
@@ -115,6 +121,13 @@ impl<'a> Resolver<'a> {
         let mut value = value.computed(ty, if constant.is_some() { Form::Opaque } else { form });
         value.fact.constant = constant.flatten().filter(|_| is_defined);
         value
+    }
+
+    /// The order of two values after the language's conversions, if both are constant numbers.
+    pub fn constant_order(&self, left: &Value, right: &Value) -> Option<Ordering> {
+        let ty = common(self.family(), left.ty(), right.ty(), self.model)?;
+        let converted = |value: &Value| as_operand(self.family(), value.fact.constant.as_ref()?, &ty);
+        converted(left)?.order(&converted(right)?)
     }
 
     fn result_type(&self, operator: Operator, left: &Value, right: &Value) -> Option<Ty> {

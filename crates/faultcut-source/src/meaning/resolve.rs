@@ -1,7 +1,7 @@
 //! Finds the declarations of a name that one file sees, and what they agree on.
 //!
-//! A C name is looked for in the file and the headers that it includes. Failing that, any other header of
-//! the tree will do, but then the answer is presumed and no finding may rest on it.
+//! A C name is looked for in the file and the headers that it includes. Failing that, one that it may
+//! include will do, or any other of the tree. The answer is then presumed, and no finding may rest on it.
 
 use std::path::PathBuf;
 
@@ -73,7 +73,8 @@ pub struct Resolver<'a> {
     pub model: DataModel,
     /// Whether a C enum is an `int` even if no enumerator is negative.
     pub signed_enums: bool,
-    reach: FxHashSet<FileId>,
+    /// The files that it surely includes, and those that it may.
+    reach: [FxHashSet<FileId>; 2],
     known: FxHashMap<(FileId, String), Entity>,
     depth: usize,
 }
@@ -87,7 +88,7 @@ impl<'a> Resolver<'a> {
             language,
             model,
             signed_enums: false,
-            reach: index.reach(file),
+            reach: [true, false].map(|surely| index.reach(file, surely)),
             known: FxHashMap::default(),
             depth: 0,
         }
@@ -145,9 +146,10 @@ impl<'a> Resolver<'a> {
     pub(super) fn declaring(&self, home: FileId, key: &str) -> (Vec<FileId>, bool) {
         let headers = if self.family() == Family::C { self.index.declaring(key) } else { &[] };
         let mut seen: Vec<FileId> =
-            headers.iter().copied().filter(|id| *id != home && self.reach.contains(id)).collect();
+            headers.iter().copied().filter(|id| *id != home && self.reach[1].contains(id)).collect();
         seen.extend(self.index.files[home].definitions.contains_key(key).then_some(home));
-        if seen.is_empty() { (headers.to_vec(), true) } else { (seen, false) }
+        let is_sure = seen.iter().any(|id| *id == home || self.reach[0].contains(id));
+        (if seen.is_empty() { headers.to_vec() } else { seen }, !is_sure)
     }
 
     /// What several definitions of a key have in common.

@@ -54,6 +54,10 @@ impl<'a> Resolver<'a> {
             };
         }
         match (entity, builtin::likely_type(name)) {
+            // Nothing stops a Python caller from passing a number for an enum, and code checks for that.
+            (Entity::Type(typed @ Typed { ty: Ty::Enum(_), .. }), _) if self.family() == Family::Python => {
+                Typed { presumed: true, ..typed }
+            }
             (Entity::Type(typed), _) => typed,
             (_, Some(ty)) if self.family() == Family::C => Typed { ty, volatile: false, presumed: true },
             _ => Typed::default(),

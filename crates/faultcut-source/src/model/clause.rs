@@ -100,6 +100,13 @@ impl<'a> Lowering<'a, '_> {
         id
     }
 
+    /// The same for a use that looks inside an object. A Python call can empty a list that it cannot rebind.
+    pub fn object_place(&mut self, value: &Value) -> PlaceId {
+        let id = self.place(value);
+        self.places.all[id].trace.shared |= self.family() == Family::Python && !value.ty().is_scalar();
+        id
+    }
+
     /// The place that a value would be read from, if it is a steady one. This does not count as a read.
     pub fn steady_place(&mut self, value: &Value) -> Option<PlaceId> {
         let trace = &value.fact.trace;
@@ -110,7 +117,7 @@ impl<'a> Lowering<'a, '_> {
 
     /// A place that stands for something about several values, such as `key in table`.
     pub fn joint_place(&mut self, text: String, values: [&Value; 2], doubtful: bool) -> PlaceId {
-        let mut trace = Trace { doubtful, ..Trace::default() };
+        let mut trace = Trace { doubtful, shared: self.family() == Family::Python, ..Trace::default() };
         values.iter().for_each(|value| trace.add(&value.fact.trace));
         self.places.act(&self.action);
         let id = self.places.find(None, (text, trace.locals.clone()), &trace, self.is_steady(&trace));
@@ -123,6 +130,8 @@ impl<'a> Lowering<'a, '_> {
         match (self.constant(value), ty) {
             (Some(constant), _) if !matches!(ty, Ty::Enum(_)) => return Err(constant.is_true()),
             (_, Ty::Null) => return Err(false),
+            // As in `assert(n > 0 && "a message")`.
+            _ if self.family() == Family::C && matches!(value.expr.kind, Kind::String) => return Err(true),
             (_, Ty::Int(_) | Ty::Float(_)) => {
                 let term = self.term(value, ty);
                 if value.form != Form::Opaque {
@@ -131,7 +140,7 @@ impl<'a> Lowering<'a, '_> {
             }
             _ => {}
         }
-        let id = self.place(value);
+        let id = self.object_place(value);
         let place = self.places.used(id);
         place.as_truth = true;
         place.is_null_tested |= !self.in_context;

@@ -7,7 +7,7 @@ use super::logic::{Check, Test};
 use super::lower::Lowering;
 use super::place::{PlaceId, Sort};
 use crate::language::Family;
-use crate::meaning::{Form, Scalar, Ty, Value, common, convert};
+use crate::meaning::{Form, Scalar, Ty, Value, common};
 
 /// Every integer type that can hold a number from 0 to this, and every float type, holds it exactly.
 const EXACT_EVERYWHERE: i128 = 1 << 24;
@@ -38,11 +38,8 @@ impl Lowering<'_, '_> {
         let sides = match ty.filter(|_| !(is_python && self.is_cautious() && (is_far(left) || is_far(right))))
         {
             Some(ty) => {
-                let converted = |value: &Scalar| {
-                    if is_python && !ty.is_float() { Some(value.clone()) } else { convert(value, &ty) }
-                };
-                if let Some((left, right)) = constants.and_then(|(l, r)| converted(l).zip(converted(r))) {
-                    return Err(relation.holds(left.order(&right)));
+                if let Some(order) = self.resolver.constant_order(left, right) {
+                    return Err(relation.holds(Some(order)));
                 }
                 [left, right].map(|value| self.term(value, &ty).beside_comparison())
             }
@@ -95,7 +92,7 @@ impl Lowering<'_, '_> {
             (Ty::Int(kind), _) if kind.bits >= 32 => Sort::Int(*kind),
             _ => Sort::Int(IntKind::INT),
         };
-        let id = self.place(value);
+        let id = if is_number(other) { self.place(value) } else { self.object_place(value) };
         self.guess(id, sort)
     }
 

@@ -52,7 +52,8 @@ impl Term {
     }
 
     pub fn signed(sign: char, operand: &Self, low: i128, high: i128) -> Self {
-        Self { text: format!("{sign}{}", operand.at_least(Binding::Word)), binding: Binding::Sign, low, high }
+        let binding = if sign == '~' { Binding::Bits } else { Binding::Sign };
+        Self { text: format!("{sign}{}", operand.at_least(Binding::Word)), binding, low, high }
     }
 
     pub fn binary(left: &Self, operation: Arithmetic, right: &Self) -> Self {

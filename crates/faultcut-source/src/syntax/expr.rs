@@ -41,7 +41,8 @@ pub enum Kind {
     Assign(Box<Expr>, Option<Box<Expr>>),
     /// A value that is matched against a pattern, and the names that the match binds.
     Pattern(Box<Expr>, Vec<LocalId>),
-    SizeOf,
+    /// The size of a type, or with [`Written::Unknown`] any other number that the compiler works out.
+    SizeOf(Written),
     List(Vec<Expr>),
     /// Anything else that has no effect beyond those of its parts, not all of which need be evaluated.
     Inert(Vec<Expr>),

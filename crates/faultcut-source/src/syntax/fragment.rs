@@ -49,7 +49,9 @@ fn may_decide(text: &str) -> bool {
 
 impl Reader<'_> {
     fn parse_fragment(&self, span: &Span, (before, after): Wrapper) -> Tree {
-        parse(self.language, [before, &self.code[span.clone()], after].concat().into_bytes())
+        // A pasted token is read as one name.
+        let code = self.code[span.clone()].replace(" ## ", "____").replace("##", "__");
+        parse(self.language, [before, &code, after].concat().into_bytes())
     }
 
     /// Walks a fragment inside the first wrapper that makes it parse, or else inside the first of all.
@@ -121,6 +123,16 @@ impl Reader<'_> {
                 self.walk_fragment(inside.start..comma.start, &[ARGUMENTS]);
                 self.walk_fragment(comma.end..comma.end + pattern.len(), &[MATCH_ARM]);
             }
+            (Some(name), _) if name.ends_with("cfg_if") => {
+                // Its own conditions are the compiler's.
+                for block in self
+                    .parts(tokens)
+                    .into_iter()
+                    .filter(|part| part.child(0).is_some_and(|it| it.kind() == "{"))
+                {
+                    self.walk_fragment(self.span(block), &[("", "")]);
+                }
+            }
             (Some(_), _) => self.walk_fragment(inside, &[BLOCK, ARGUMENTS, RUST_ITEMS]),
             (None, _) => {
                 self.open_macro(node.parent().and_then(|rules| self.field(rules, "name")).unwrap_or("macro"));
@@ -137,7 +149,7 @@ impl Reader<'_> {
         }
         let text = self.text(token);
         let is_operator = !token.is_named()
-            && (connective(text).is_some() || text == "?" && self.language.family == Family::C);
+            && (connective(text).is_some() || text == "?" && self.is_ternary(self.span(token)));
         let is_misread_word = token.kind().ends_with("identifier") && !token.kind().starts_with("field");
         if self.language.keywords.0.contains(&text) && (parent.is_error() || is_misread_word) {
             self.recover(self.span(token));
@@ -146,10 +158,20 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether a `?` has an operand before it and a `:` later in its statement, unlike one in assembly.
+    pub(super) fn is_ternary(&self, sign: Span) -> bool {
+        let rest = self.code.as_bytes()[sign.end..].iter().take(LONGEST_LOST_CONDITION);
+        self.language.family == Family::C
+            && self.code[..sign.start]
+                .trim_end()
+                .ends_with(|c: char| c.is_alphanumeric() || "_)]'".contains(c))
+            && rest.take_while(|byte| !b";}".contains(byte)).any(|byte| *byte == b':')
+    }
+
     /// Reads the condition after a keyword that the parser could not place.
     fn recover(&mut self, keyword: Span) {
-        if self.code[keyword.end..].trim_start().starts_with('#') && self.language.family == Family::Rust {
-            // `cfg_if!` chooses at compile time.
+        if self.language.family == Family::C && !self.code[keyword.end..].trim_start().starts_with('(') {
+            // It is a word of assembly, or of a comment in it.
             return;
         }
         let is_retry = keyword.start == self.window.0.start && self.found.fragments > 0;

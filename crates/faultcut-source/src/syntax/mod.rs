@@ -18,11 +18,13 @@ use crate::Obstacle;
 use crate::declare::{Definition, Item};
 use crate::language::{C, CPP, Family, Language};
 use expr::{Expr, Span};
-use preprocess::Directives;
+use preprocess::{Directives, Include};
 use scope::{Local, Scopes, Surroundings};
 
 pub use fragment::macro_value;
 pub use parse::descendants;
+pub use read::LOGIC_DEPTH;
+pub use walk::NESTED_DECISIONS;
 
 /// Everything that the second pass needs of a file.
 pub struct File {
@@ -31,7 +33,7 @@ pub struct File {
     /// The text, with spaces for comments.
     pub code: String,
     pub definitions: FxHashMap<String, Vec<Definition>>,
-    pub includes: Vec<String>,
+    pub includes: Vec<Include>,
     pub locals: Vec<Local>,
     pub sites: Vec<Site>,
 }

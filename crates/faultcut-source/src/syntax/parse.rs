@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use tree_sitter::{Node, Parser, Tree};
 
 use super::expr::connective;
-use crate::language::{CPP, Language};
+use crate::language::{Family, Language};
 
 /// How often a text is parsed again after a correction. One correction can uncover another.
 const CORRECTIONS: usize = 8;
@@ -17,13 +17,17 @@ thread_local! {
 
 pub fn parse(language: &Language, mut text: Vec<u8>) -> Tree {
     let mut tree = parse_once(language, &text);
-    for _ in 0..if std::ptr::eq(language, &CPP) { CORRECTIONS } else { 0 } {
-        let misread = false_templates(&tree, &text);
+    for _ in 0..if language.family == Family::C { CORRECTIONS } else { 0 } {
+        let mut misread = false_casts(&tree, &text);
+        misread.extend(language.overloads.then(|| false_templates(&tree, &text)).into_iter().flatten());
         if misread.is_empty() {
             break;
         }
-        // `>` binds as `<` does and opens no template. Operators are read from the text as it was.
-        misread.into_iter().for_each(|at| text[at] = b'>');
+        // `|` can only be a binary operator. The reader takes operators from the text as it was, and groups them itself.
+        for at in misread {
+            let length = if text[at..].starts_with(b"&&") { 2 } else { 1 };
+            text[at..at + length].fill(b'|');
+        }
         tree = parse_once(language, &text);
     }
     tree
@@ -54,6 +58,51 @@ pub fn descendants<'t>(node: Node<'t>) -> impl Iterator<Item = Node<'t>> {
         }
         Some(node)
     })
+}
+
+/// The offset of each operator that was taken to start the operand of a cast, in text like `(a) & b`.
+///
+/// It is an operator if it is `&&`, or if the file declares a variable or an enumerator of that name.
+fn false_casts(tree: &Tree, text: &[u8]) -> Vec<usize> {
+    let follows_name = |at: &usize| {
+        let Some(inside) = text[..*at].trim_ascii_end().strip_suffix(b")").map(<[u8]>::trim_ascii_end) else {
+            return false;
+        };
+        let name =
+            inside.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
+        inside[..inside.len() - name].trim_ascii_end().ends_with(b"(")
+    };
+    let is_sign = |at: &usize| {
+        matches!(text[*at..], [b'&' | b'*', ..])
+            || matches!(text[*at..], [sign @ (b'+' | b'-'), next, ..] if next != sign && next != b'>')
+    };
+    let signs: Vec<usize> = (0..text.len()).filter(is_sign).filter(follows_name).collect();
+    if signs.is_empty() {
+        return signs;
+    }
+    let (mut variables, mut casts) = (FxHashSet::default(), Vec::new());
+    for node in descendants(tree.root_node()) {
+        match node.kind() {
+            "cast_expression" => {
+                casts.extend(node.child_by_field_name("type").zip(node.child_by_field_name("value")))
+            }
+            "declaration" | "parameter_declaration" | "init_declarator" | "enumerator" => {
+                let names = node
+                    .named_children(&mut node.walk())
+                    .filter(|it| it.kind() == "identifier")
+                    .collect::<Vec<_>>();
+                variables.extend(
+                    names.into_iter().filter(|_| !node.has_error()).map(|name| &text[name.byte_range()]),
+                );
+            }
+            _ => {}
+        }
+    }
+    let is_false = |(ty, at): &(Node, usize)| {
+        text[*at..].starts_with(b"&&") || variables.contains(&text[ty.byte_range()])
+    };
+    let casts = casts.into_iter().map(|(ty, value)| (ty, value.start_byte()));
+    casts.filter(|(_, at)| signs.binary_search(at).is_ok()).filter(is_false).map(|(_, at)| at).collect()
 }
 
 /// The offset of each `<` that was taken to open template arguments in text like `a < b || c > (d)`.

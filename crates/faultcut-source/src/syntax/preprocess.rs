@@ -19,11 +19,16 @@ pub struct Preprocessed {
 pub struct Directives {
     pub defines: Vec<Define>,
     pub undefined: Vec<Span>,
-    /// The paths inside the quotes or angle brackets of each `#include`.
-    pub includes: Vec<String>,
+    pub includes: Vec<Include>,
     /// Where each `#if`, `#elif`, `#else` and `#endif` starts, and how many are open after it. An include
     /// guard is not one.
     turns: Vec<(usize, usize)>,
+}
+
+pub struct Include {
+    /// What stands inside the quotes or angle brackets.
+    pub path: String,
+    pub conditional: bool,
 }
 
 pub struct Define {
@@ -188,6 +193,7 @@ struct Pass {
     parsed: Vec<u8>,
     directives: Directives,
     open: Vec<Group>,
+    assembly_start: Option<usize>,
 }
 
 impl Pass {
@@ -207,10 +213,27 @@ impl Pass {
             _ if dead => return,
             "define" => return self.directives.defines.push(define(code, line)),
             "undef" => return self.directives.undefined.push(word_at(code, line.rest.clone())),
-            "include" => return self.directives.includes.push(rest.trim_matches(['"', '<', '>']).to_owned()),
+            "include" => {
+                let path = rest.trim_matches(['"', '<', '>']).to_owned();
+                return self.directives.includes.push(Include { path, conditional: !self.open.is_empty() });
+            }
+            "asm" | "endasm" | "pragma" => {
+                return self.assembly(if word == "pragma" { rest } else { word }, line);
+            }
             _ => return,
         }
         self.directives.turns.push((line.span.start, self.open.len()));
+    }
+
+    /// Blanks what stands between `#asm` and `#endasm`, or the pragmas of those names.
+    fn assembly(&mut self, word: &str, line: &Line) {
+        match word.to_ascii_lowercase().as_str() {
+            "asm" => self.assembly_start = Some(line.span.end),
+            "endasm" => blank(
+                &mut self.parsed[self.assembly_start.take().unwrap_or(line.span.start)..line.span.start],
+            ),
+            _ => {}
+        }
     }
 
     fn end_branch(&mut self, line: &Line, last: bool) {

@@ -68,7 +68,10 @@ impl Reader<'_> {
             (Shape::String, _) if parts.iter().all(|part| part.kind() != "interpolation") => Kind::String,
             (Shape::Bool, _) => Kind::Bool(self.text(node).eq_ignore_ascii_case("true")),
             (Shape::Null, _) => Kind::Null,
-            (Shape::SizeOf, _) => Kind::SizeOf,
+            (Shape::SizeOf, _) => {
+                let ty = node.child_by_field_name("type").filter(|_| node.kind() == "sizeof_expression");
+                Kind::SizeOf(declare::cast_type(self, ty))
+            }
             (Shape::Name, _) => self.name(self.text(node)),
             (Shape::Group, [only]) => Kind::Group(self.boxed(Some(*only), depth.into_logic())?),
             (Shape::Prefix, [.., operand]) => self.prefix(node, *operand, depth)?,

@@ -15,19 +15,10 @@ pub struct Local {
     pub ty: Written,
     /// The initializer of a `const`.
     pub value: Option<Arc<Expr>>,
-    pub mutability: Mutability,
+    /// Whether neither it nor what it refers to can be assigned.
+    pub frozen: bool,
     /// Whether code that does not name it can change it.
     pub escapes: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mutability {
-    #[default]
-    Mutable,
-    /// It cannot be assigned, but what it refers to can.
-    Immutable,
-    /// Neither it nor what it refers to can be assigned.
-    Frozen,
 }
 
 /// What surrounds a point of the code.

@@ -1,16 +1,17 @@
 //! One walk over a syntax tree, without recursion, that keeps the scopes and finds the decisions.
 
+use faultcut_logic::limits::CLAUSES;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
-use super::expr::{Expr, Kind, Span, connective};
+use super::expr::{Expr, Kind, Prefix, Span, connective};
 use super::read::{Depth, LOGIC_DEPTH, is_broken};
 use super::{Reader, Site, Usage};
 use crate::Obstacle;
 use crate::language::{Family, Place, Shape};
 
 /// How many decisions may stand one inside the other. Each repeats the text of those inside it.
-const NESTED_DECISIONS: usize = 32;
+pub const NESTED_DECISIONS: usize = 32;
 
 /// What the walks over a file have found.
 #[derive(Default)]
@@ -188,7 +189,9 @@ impl Reader<'_> {
             Place::Field => branch.child_by_field_name("condition"),
             Place::Child(at) => self.parts(branch).get(at).copied(),
         };
-        let Some(holder) = holder else { return };
+        let is_whole =
+            || branch.child(1).is_none_or(|sign| sign.kind() != "?" || self.is_ternary(self.span(sign)));
+        let Some(holder) = holder.filter(|_| !branch.has_error() || is_whole()) else { return };
         let condition = holder.child_by_field_name("value").filter(|_| holder.kind() == "condition_clause");
         let site = self.add_site(condition.unwrap_or(holder), Usage::Condition, ahead);
         let span = self.span(holder);
@@ -236,6 +239,7 @@ impl Reader<'_> {
             Err(Obstacle::Directive)
         } else {
             self.expr(node, Depth::default())
+                .and_then(|expr| if clauses(&expr) > CLAUSES { Err(Obstacle::TooLarge) } else { Ok(expr) })
         };
         while let Ok(Expr { kind: Kind::Group(inner), .. }) = expr {
             span = inner.span.clone();
@@ -254,5 +258,14 @@ impl Reader<'_> {
     pub(super) fn enclosing(&mut self, at: usize) -> usize {
         while self.found.open.pop_if(|end| *end <= at).is_some() {}
         self.found.open.len()
+    }
+}
+
+fn clauses(expr: &Expr) -> usize {
+    match &expr.kind {
+        Kind::Group(inner) | Kind::Prefix(Prefix::Not, inner) => clauses(inner),
+        Kind::Logic(_, operands) => operands.iter().map(clauses).sum(),
+        Kind::Compare(_, comparisons) => comparisons.len(),
+        _ => 1,
     }
 }
