@@ -1,11 +1,14 @@
 //! The way from a decision to a report: catalogue, suite, replay.
 
-use faultcut_logic::{Catalogue, Decision, Suite, replay};
-use faultcut_solve::{End, Request};
+use faultcut_logic::{Catalogue, Decision, Pairs, Suite, replay};
+use faultcut_solve::{End, Request, generate_mcdc};
 use fixedbitset::FixedBitSet;
 
+use crate::mcdc::{add_pairs, sound_rows};
 use crate::report::SuiteReport;
-use crate::{Options, Problem, Subject};
+use crate::trial::Tried;
+use crate::trial::Tried;
+use crate::{Options, Problem, Subject, strategy};
 
 /// The fewest tests that detect every detectable fault of the chosen classes. The suite has been replayed
 /// by code that shares nothing with the search.
@@ -19,27 +22,54 @@ use crate::{Options, Problem, Subject};
 /// # Ok::<(), faultcut::Problem>(())
 /// ```
 pub fn generate(subject: &Subject, options: &Options) -> Result<SuiteReport, Problem> {
+    if let Some(chosen) = options.strategy {
+        return strategy::generate(subject, chosen, options);
+    }
     let decision = &subject.decision;
     let catalogue = catalogue(decision, options)?;
-    let suite = solve(decision, &catalogue, options, None)?;
+    let (suite, pairs) = solve_with_pairs(decision, &catalogue, options, None, &[])?;
     replay(decision, &catalogue, &suite)?;
-    Ok(SuiteReport::new(subject, &catalogue, suite, options))
+    let mut report = SuiteReport::new(subject, &catalogue, suite, options);
+    add_pairs(&mut report, decision, &[], pairs);
+    Ok(report)
 }
 
 /// The mutants that `options` asks for.
 pub(crate) fn catalogue(decision: &Decision, options: &Options) -> Result<Catalogue, Problem> {
-    Ok(Catalogue::new(decision, options.faults, None))
+    faultcut_solve::catalogue(decision, options.faults, &options.budget)
+        .map_err(|error| Problem::of_solver(error, decision))
 }
 
-/// Tests for the mutants that are not `detected` already. The caller replays them.
+/// Tests for what the `given` rows, with the mutants that they detect, leave to do. The caller replays them.
 pub(crate) fn solve(
     decision: &Decision,
     catalogue: &Catalogue,
     options: &Options,
-    detected: Option<&FixedBitSet>,
+    given: Option<(&[Tried], &FixedBitSet)>,
 ) -> Result<Suite, Problem> {
-    let ends = if options.boundaries { End::all(decision) } else { Vec::new() };
+    solve_with_pairs(decision, catalogue, options, detected, &[]).map(|(suite, _)| suite)
+}
+
+/// The same, with the MC/DC pairs that `options` asks for, in which the user's `rows` take part.
+pub(crate) fn solve_with_pairs(
+    decision: &Decision,
+    catalogue: &Catalogue,
+    options: &Options,
+    detected: Option<&FixedBitSet>,
+    rows: &[Tried],
+) -> Result<(Suite, Option<Pairs>), Problem> {
+    if let Some(chosen) = options.strategy {
+        return Err(strategy::takes_no_more(chosen));
+    }
+    let (rows, detected) = given.unzip();
+    let mut ends = if options.boundaries { End::all(decision) } else { Vec::new() };
+    for row in rows.into_iter().flatten().filter(|row| row.earns()) {
+        ends.retain(|end| row.given.values[end.input.index()] != Some(end.value));
+    }
     let request = Request { budget: options.budget.clone(), detected, ends: &ends };
-    faultcut_solve::generate(decision, catalogue, &request)
-        .map_err(|error| Problem::of_solver(error, decision))
+    let solved = match options.mcdc {
+        Some(form) => generate_mcdc(decision, catalogue, &request, form, &sound_rows(rows)).map(|(suite, pairs)| (suite, Some(pairs))),
+        None => faultcut_solve::generate(decision, catalogue, &request).map(|suite| (suite, None)),
+    };
+    solved.map_err(|error| Problem::of_solver(error, decision))
 }

@@ -22,29 +22,43 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! To start from tests of your own, read them as a [`TestTable`] and call [`score`], [`extend`] or [`diagnose`].
+//!
 //! Data flows one way: text, decision, catalogue of mutants, suite, replay, report, writer. No suite reaches
 //! a report without passing its replay, which [`logic`] does with no solver.
 
 pub mod batch;
+mod compare;
+mod diagnose;
+mod explain;
+mod extend;
 mod generate;
 mod options;
 mod problem;
 pub mod report;
+mod score;
 pub mod show;
 pub mod source;
 mod status;
+mod strategy;
 mod subject;
 mod table;
 mod text;
+mod trial;
 pub mod write;
 
+pub use compare::compare;
+pub use diagnose::diagnose;
+pub use explain::{Questions, explain};
+pub use extend::extend;
 pub use faultcut_logic as logic;
 pub use faultcut_logic::{FaultClass, FaultSet, Notation, ParseOptions};
-pub use faultcut_solve::{Budget, Effort, Stop};
+pub use faultcut_solve::{Budget, Effort, Stop, Strategy};
 pub use generate::generate;
 pub use options::Options;
 pub use problem::{Place, Problem};
+pub use score::score;
 pub use status::Status;
 pub use subject::{Reading, Subject};
-pub use table::{Dialect, MOST_TESTS, Observed, TestTable};
+pub use table::{Cast, Dialect, MOST_TESTS, TestTable};
 pub use text::specification_text;

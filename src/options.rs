@@ -1,13 +1,16 @@
 //! What is asked of a decision's suite, and of the report on it.
 
 use faultcut_logic::FaultSet;
-use faultcut_solve::Budget;
+use faultcut_solve::{Budget, Strategy};
 
 /// The choices that the commands share. The default is the command line's.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The fault classes.
     pub faults: FaultSet,
+    /// A strategy of the literature, whose tests are then only scored against `faults`; the command line makes
+    /// those `dnf` by default. Without one, the suite is the smallest that is complete.
+    pub strategy: Option<Strategy>,
     /// How hard to search, and what may end the search early.
     pub budget: Budget,
     /// Whether the suite must also hold the two ends of each written range.
@@ -16,4 +19,6 @@ pub struct Options {
     pub reasons: bool,
     /// Whether to report each clause's truth value on each test.
     pub clause_values: bool,
+    /// The percentage that is a good enough score. Without it, no mutant may survive.
+    pub min_score: Option<f64>,
 }

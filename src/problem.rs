@@ -94,7 +94,10 @@ impl Problem {
             SolveError::AlwaysTraps => {
                 Self::new(error.to_string()).help("look at its divisions, shifts and `requires` conditions")
             }
-            SolveError::Stopped => Self { status: Status::Incomplete, ..Self::new(error.to_string()) },
+            SolveError::Limit(_) => Self::new(error.to_string()),
+            SolveError::Stopped | SolveError::Unsettled(_) => {
+                Self { status: Status::Incomplete, ..Self::new(error.to_string()) }
+            }
             SolveError::Internal(cause) => Self::internal(cause),
         }
     }
@@ -124,7 +127,12 @@ impl Problem {
         }
         let help = self.help.iter().map(|help| Level::HELP.message(printable(&shortened(help, 2000))));
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.term_width(6 * CONTEXT).render(&[group.elements(help)])
+        let text = renderer.term_width(6 * CONTEXT).render(&[group.elements(help)]);
+        // A snippet under a separate origin comes with an empty mark for a second file.
+        text.lines().filter(|line| line.contains('|') || !line.contains("::: ")).collect::<Vec<_>>().join(
+            "
+",
+        )
     }
 }
 
@@ -137,7 +145,7 @@ impl Place {
         let snippet = snippet.annotation(AnnotationKind::Primary.span(span.clone()));
         // A snippet works out its own column, which is wrong once the start of the line is cut.
         if text.starts_with(CUT) {
-            group.element(origin).element(snippet.line_numbering(false))
+            group.element(origin).element(snippet)
         } else {
             group.element(snippet.path(&self.file))
         }

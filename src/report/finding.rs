@@ -26,7 +26,7 @@ pub struct FindingReport {
 }
 
 impl FindingReport {
-    pub(super) fn new(decision: &Decision, finding: Finding) -> Self {
+    pub(crate) fn new(decision: &Decision, finding: Finding) -> Self {
         let inputs =
             if decision.assumptions.is_empty() { "input" } else { "input that meets the assumptions" };
         match finding {

@@ -1,17 +1,31 @@
 //! Reports: plain data that holds everything a command has to say about one decision.
 
+mod census;
+mod comparison;
+mod diagnosis;
+mod explanation;
 mod fault;
 mod finding;
+mod given;
 mod point;
 mod reliance;
+mod score;
 mod suite;
 mod tally;
 mod test;
 
+pub(crate) use census::Functions;
+pub use census::{ClassCounts, Detectability, FaultCounts};
+pub use comparison::{ClassSurvivors, Comparison, Contender, Score};
+pub use diagnosis::{Diagnosis, NextTest, Suspect, Unused};
+pub use explanation::{ClauseCondition, DetectingTest, Explanation, FaultExplanation, Hindrance};
+pub use explanation::{ListedMutant, PointSets, RankingReport, SetReport, SizeReport, Standing};
 pub use fault::{Fault, Faults};
 pub use finding::{FindingKind, FindingReport};
+pub use given::{Flaw, FlawKind, GivenReport};
 pub use point::{Point, Spelling};
 pub use reliance::{PremiseReport, RelianceReport};
+pub use score::{ScoreReport, Survivors};
 use serde::{Serialize, Serializer};
 pub use suite::{Head, SuiteReport};
 pub use tally::{ClassTally, Tally};
@@ -34,6 +48,11 @@ pub trait Report: Serialize + Sized + 'static {
 
     /// The exit status that it leads to.
     fn status(&self) -> Status;
+
+    /// What the user must hear of even in a format that has no room for it.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The report as rows under [`Report::COLUMNS`].
     fn records(&self) -> Vec<Vec<Cell<'_>>> {
@@ -62,4 +81,9 @@ pub(crate) fn as_text<S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
+}
+
+/// For `#[serde(serialize_with)]`: pairs as an object.
+pub(crate) fn as_map<S: Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }

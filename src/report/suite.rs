@@ -17,6 +17,9 @@ pub struct Head {
     pub name: String,
     /// The decision as written.
     pub expression: String,
+    /// Its irredundant disjunctive normal form, if the faults or the strategy work on that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dnf: Option<String>,
     /// The decision as the source code has it, if it comes from there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
@@ -54,8 +57,14 @@ pub struct SuiteReport {
     /// The text of each clause, if the tests have their values.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clauses: Option<Vec<String>>,
+    /// The strategy that picked the tests, unless it is `minimal`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strategy: Option<&'static str>,
     /// The tests.
     pub tests: Vec<TestReport>,
+    /// How many of them, from the first, are the user's own, if a table was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<usize>,
     /// No suite that meets the request has fewer tests.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lower_bound: Option<usize>,
@@ -88,6 +97,7 @@ impl Head {
         Self {
             name: decision.name.clone(),
             expression: decision.text.clone(),
+            dnf: None,
             source: subject.source.as_ref().map(|source| source.text.clone()),
             file: subject.file.clone(),
             line: subject.line,
@@ -95,6 +105,11 @@ impl Head {
             assumptions: decision.assumptions.iter().map(|assumption| assumption.text.clone()).collect(),
             notes: subject.notes.clone(),
         }
+    }
+
+    /// The head of a report on the mutants in `catalogue`, which shows the DNF that some of them change.
+    pub fn of_catalogue(subject: &Subject, catalogue: &Catalogue) -> Self {
+        Self { dnf: catalogue.dnf_text(&subject.decision), ..Self::new(subject) }
     }
 
     /// A point of this decision.
@@ -112,7 +127,7 @@ fn as_input_reports<S: Serializer>(inputs: &[Input], serializer: S) -> Result<S:
 impl SuiteReport {
     /// The report on `suite`, which has passed its replay.
     pub(crate) fn new(subject: &Subject, catalogue: &Catalogue, suite: Suite, options: &Options) -> Self {
-        let (decision, head) = (&subject.decision, Head::new(subject));
+        let (decision, head) = (&subject.decision, Head::of_catalogue(subject, catalogue));
         let tests = suite.tests.into_iter().enumerate().map(|(at, test)| {
             TestReport::new(format!("{}-{}", head.name, at + 1), head.point(test.values), Some(test.expected))
         });
@@ -122,6 +137,8 @@ impl SuiteReport {
         let mut report = Self {
             head,
             clauses: None,
+            strategy: None,
+            given: None,
             lower_bound: suite.lower_bound,
             minimal: suite.lower_bound == Some(tests.len()) && mutants.survived + mutants.undecided == 0,
             tests,

@@ -5,7 +5,7 @@ use std::ops::Not;
 use faultcut_logic::{Catalogue, Decision, MutantId, Run};
 use serde::Serialize;
 
-use super::{Faults, Point};
+use super::{Faults, GivenReport, Point};
 
 /// How many of the faults that only one test detects are listed with it.
 const REASONS: usize = 3;
@@ -19,6 +19,9 @@ pub struct TestReport {
     pub inputs: Point,
     /// The outcome to expect. Only a row of the user's own can lack one.
     pub expected: Option<bool>,
+    /// Under a strategy of the literature, the sets that it is a point of, such as `UTP(2)` or `NFP(2,1)`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sets: Vec<String>,
     /// Each clause's truth value, if asked for; none where the decision does not evaluate the clause.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clauses: Option<Vec<Option<bool>>>,
@@ -31,6 +34,9 @@ pub struct TestReport {
     /// The inputs that cannot be evaluated on it, such as `p->x` where `p` is null. Their values mean nothing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub not_evaluated: Vec<String>,
+    /// More about a row of the user's own.
+    #[serde(flatten)]
+    pub given: Option<Box<GivenReport>>,
 }
 
 impl TestReport {
@@ -39,10 +45,12 @@ impl TestReport {
             id,
             inputs,
             expected,
+            sets: Vec::new(),
             clauses: None,
             only_detects: None,
             by_trap: false,
             not_evaluated: Vec::new(),
+            given: None,
         }
     }
 

@@ -19,6 +19,9 @@ impl Head {
         if let (Some(source), Some(file), Some(line)) = (&self.source, &self.file, self.line) {
             page.item(Tone::Plain, &format!("{file}:{line}: `{}`", shortened(source, LONGEST_FORMULA)));
         }
+        if let Some(dnf) = self.dnf.as_ref().filter(|&dnf| *dnf != self.expression) {
+            page.item(Tone::Plain, &format!("as an irredundant DNF: `{}`", shortened(dnf, LONGEST_FORMULA)));
+        }
         let mut by_type: IndexMap<String, Vec<&str>, FxBuildHasher> = IndexMap::default();
         for input in self.inputs.iter() {
             by_type.entry(type_of(input)).or_default().push(&input.name);

@@ -1,15 +1,22 @@
 //! Reports as people read them, on a terminal or in Markdown.
 
+mod comparison;
+mod diagnosis;
+mod explanation;
+mod given;
 mod grid;
 mod head;
 mod page;
 mod points;
 mod reliance;
+mod score;
 mod suite;
 mod words;
 
+pub use comparison::ComparisonTotals;
 pub use grid::{Align, Grid};
 pub use page::{Page, Setting, Tone};
 pub use points::PointColumns;
+pub use score::ScoreTotals;
 pub use suite::SuiteTotals;
 pub use words::{counted, grouped, listed, shortened};

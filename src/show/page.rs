@@ -147,14 +147,14 @@ impl Page {
         self.text.push('\n');
     }
 
-    /// Markdown for `text`, with its backquoted passages as code. Unpaired backquotes make it all plain.
-    pub(super) fn push_marked(&mut self, text: &str, in_table: bool) {
-        if text.matches('`').count() % 2 == 1 || text.contains("``") {
-            return self.push(Tone::Plain, text);
+    /// Markdown for `text`, with its backquoted passages as code.
+    pub(super) fn push_marked(&mut self, mut text: &str, in_table: bool) {
+        while let Some((before, code, after)) = first_code(text) {
+            self.push(Tone::Plain, before);
+            self.push_code(code, in_table);
+            text = after;
         }
-        for (at, passage) in text.split('`').enumerate() {
-            if at % 2 == 1 { self.push_code(passage, in_table) } else { self.push(Tone::Plain, passage) }
-        }
+        self.push(Tone::Plain, text);
     }
 
     fn push_code(&mut self, code: &str, in_table: bool) {
@@ -177,6 +177,14 @@ impl Page {
             _ => push_escaped(&mut self.text, text, |_| false),
         }
     }
+}
+
+/// The text before, inside and after the first pair of backquotes. Code that has backquotes of its own stands
+/// between doubled ones and spaces.
+fn first_code(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = text.split_once('`')?;
+    let (code, after) = rest.strip_prefix("` ").map_or_else(|| rest.split_once('`'), |rest| rest.split_once(" ``"))?;
+    (!code.is_empty() && !after.starts_with('`')).then_some((before, code, after))
 }
 
 fn push_escaped(out: &mut String, text: &str, is_special: impl Fn(char) -> bool) {

@@ -4,12 +4,13 @@ use faultcut_logic::FaultSet;
 
 use super::head::show_rest;
 use super::reliance::show_reliances;
-use super::{Align, Grid, Page, PointColumns, Tone, counted, grouped, shortened};
+use super::{Align, Grid, Page, PointColumns, Tone, counted, grouped, listed, shortened};
 use crate::Status;
-use crate::report::{FindingKind, Report, SuiteReport, Summary, Tally, TestReport};
+use crate::report::{FindingKind, FindingReport, FlawKind, Report, SuiteReport, Summary, Tally, TestReport};
 
 const MOST_FINDINGS: usize = 20;
 const MOST_UNDECIDED: usize = 50;
+const MOST_SETS: usize = 4;
 const MOST_BY_TRAP: usize = 5;
 
 impl Report for SuiteReport {
@@ -20,11 +21,21 @@ impl Report for SuiteReport {
         self.show_tests(page);
         let is_complete = self.mutants.survived + self.mutants.undecided == 0;
         page.line(if is_complete { Tone::Good } else { Tone::Warning }, &self.claim());
+        self.show_flaws(page);
         self.show_caveats(page);
     }
 
     fn status(&self) -> Status {
-        Status::Incomplete.when(self.mutants.undecided > 0)
+        let is_unsure = |test: &TestReport| test.flaw().is_some_and(|flaw| flaw.kind == FlawKind::Undecided);
+        let is_incomplete = self.mutants.undecided > 0 || self.tests.iter().any(is_unsure);
+        Status::Incomplete.when(is_incomplete).max(Status::FallsShort.when(self.has_wrong_outcomes()))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let undecided = self.undecided.listed.iter().take(MOST_UNDECIDED);
+        let undecided = undecided.map(|fault| format!("undecided: {}", fault.summary()));
+        let findings = self.main_findings().iter().take(MOST_FINDINGS).map(|finding| finding.message.clone());
+        self.complaints().map(|(_, text)| text).chain(undecided).chain(findings).collect()
     }
 }
 
@@ -35,13 +46,15 @@ impl SuiteReport {
         let size = match self.lower_bound {
             _ if self.minimal => ", proven minimal".to_owned(),
             Some(bound) => format!(", at least {} needed", grouped(bound)),
-            None => String::new(),
+            None => self.strategy.map(|name| format!(" by {name}")).unwrap_or_default(),
         };
         let classes = match self.faults {
             FaultSet::NONE => String::new(),
             faults => format!(" (faults: {faults})"),
         };
-        format!("{}{size}: {}{classes}", counted(self.tests.len(), "test"), verdicts(self.mutants))
+        let split = |given| format!(" ({} yours, {} new)", grouped(given), grouped(self.tests.len() - given));
+        let (tests, split) = (counted(self.tests.len(), "test"), self.given.map(split).unwrap_or_default());
+        format!("{tests}{split}{size}: {}{classes}", verdicts(self.mutants))
     }
 
     fn show_tests(&self, page: &mut Page) {
@@ -51,22 +64,31 @@ impl SuiteReport {
         let columns = PointColumns::new(&self.head.inputs);
         let has_remarks = self.tests.iter().any(|test| test.by_trap || test.only_detects.is_some());
         let mut grid = Grid::new(&[("#", Align::Right)]);
+        if self.given.is_some() {
+            grid.column("from", Align::Left);
+        }
         columns.add_titles(&mut grid);
         for clause in self.clauses.iter().flatten() {
             grid.column(format_args!("[{}]", shortened(clause, 60)), Align::Left);
         }
         grid.column("expected", Align::Left);
+        self.strategy.iter().for_each(|_| grid.column("from", Align::Left));
         if has_remarks {
             let has_reasons = self.tests.iter().any(|test| test.only_detects.is_some());
             grid.column(if has_reasons { "only this test detects" } else { "" }, Align::Left);
         }
         for (at, test) in self.tests.iter().enumerate() {
             grid.cell(at + 1);
-            columns.add_cells(&mut grid, &test.inputs, |at| {
-                test.not_evaluated.contains(&self.head.inputs[at].name)
-            });
-            test.clauses.iter().flatten().for_each(|&value| grid.truth(value));
+            match &test.given {
+                Some(_) => grid.cell(shortened(&test.id, 40)),
+                None if self.given.is_some() => grid.toned(Tone::Strong, "new"),
+                None => {}
+            }
+            columns.add_cells(&mut grid, &test.inputs, |at| test.lacks(&self.head.inputs[at].name));
+            let clauses = 0..self.clauses.as_ref().map_or(0, Vec::len);
+            clauses.for_each(|at| grid.truth(test.clauses.as_ref().and_then(|values| values[at])));
             grid.outcome(test.expected);
+            self.strategy.iter().for_each(|_| grid.cell(listed(&test.sets, test.sets.len(), MOST_SETS)));
             if has_remarks {
                 grid.toned(Tone::Faint, test.remark());
             }
@@ -76,6 +98,12 @@ impl SuiteReport {
         if self.tests.iter().any(|test| !test.not_evaluated.is_empty()) {
             page.line(Tone::Faint, "An input shown as - is not evaluated.");
         }
+    }
+
+    /// That a constant decision has redundant clauses goes without saying.
+    fn main_findings(&self) -> &[FindingReport] {
+        let constant = self.findings.iter().position(|finding| finding.kind == FindingKind::ConstantDecision);
+        constant.map_or(&self.findings[..], |at| &self.findings[at..=at])
     }
 
     /// Writes the undecided mutants, those detected only by a trap, and the findings.
@@ -96,9 +124,7 @@ impl SuiteReport {
             self.by_trap.show(page, MOST_BY_TRAP);
         }
         show_reliances(page, &self.equivalent_because);
-        // That a constant decision has redundant clauses goes without saying.
-        let constant = self.findings.iter().position(|finding| finding.kind == FindingKind::ConstantDecision);
-        let findings = constant.map_or(&self.findings[..], |at| &self.findings[at..=at]);
+        let findings = self.main_findings();
         for finding in findings.iter().take(MOST_FINDINGS) {
             page.line(Tone::Warning, &format!("Finding: {}", finding.message));
         }
@@ -107,6 +133,12 @@ impl SuiteReport {
 }
 
 impl TestReport {
+    /// Whether the value of `input` is left open or not evaluated.
+    fn lacks(&self, input: &String) -> bool {
+        self.not_evaluated.contains(input)
+            || self.given.as_ref().is_some_and(|given| given.open.contains(input))
+    }
+
     /// Why the test is there, in a few words: a fault that only it detects, and whether by a trap.
     pub fn remark(&self) -> String {
         let reason = self.only_detects.as_ref().and_then(|faults| {

@@ -20,9 +20,17 @@ const TOTALS: &[&str] = &["total", "totals", "total:", "sum", "grand total", "su
 
 pub(super) fn deal(table: &mut TestTable, subjects: &[&Subject], names: &Names) -> Result<(), Problem> {
     let tests = find_tests(table, names)?;
-    let mut dealer = Dealer::new(table, subjects, &tests);
+    tests.iter().for_each(|id| table.blocks[id.block].is_vacant = false);
+    let mut dealer = Dealer::new(table, subjects, &tests, names);
     tests.iter().try_for_each(|&id| dealer.deal(id))?;
-    let Dealer { hands, strangers, .. } = dealer;
+    let Dealer { hands, mut strangers, ignores_names, .. } = dealer;
+    strangers.retain(|name, _| !names.decisions.contains(name.as_str()));
+    if ignores_names && tests.iter().any(|&id| !table.cell(id, Role::Decision).is_empty()) {
+        table.warnings.push(format!(
+            "no row names the decision {}, so all are taken as its tests",
+            subjects[0].decision.name
+        ));
+    }
     if !strangers.is_empty() {
         let known =
             listed(strangers.keys().map(|name| format!("`{}`", shortened(name, 60))), strangers.len(), 5);
@@ -30,7 +38,7 @@ pub(super) fn deal(table: &mut TestTable, subjects: &[&Subject], names: &Names) 
             "{} for decisions that the input does not have: {known}",
             counted(strangers.values().sum(), "row")
         );
-        if hands.iter().all(Vec::is_empty) {
+        if strangers.values().sum::<usize>() == tests.len() && !subjects.is_empty() {
             return Err(
                 Problem::new(format!("the table has only {message}")).help("use the decisions' own names")
             );
@@ -95,6 +103,7 @@ fn check_width(table: &TestTable, id: RowId) -> Result<(), Problem> {
 struct Dealer<'a> {
     table: &'a TestTable,
     subjects: &'a [&'a Subject],
+    known: &'a Names<'a>,
     /// By a decision's name in lower case, and then as it is, its position.
     positions: FxHashMap<String, usize>,
     /// A lone decision that no row names takes them all: the column holds something else, or an old name.
@@ -107,20 +116,22 @@ struct Dealer<'a> {
 }
 
 impl<'a> Dealer<'a> {
-    fn new(table: &'a TestTable, subjects: &'a [&'a Subject], tests: &[RowId]) -> Self {
+    fn new(table: &'a TestTable, subjects: &'a [&'a Subject], tests: &[RowId], known: &'a Names) -> Self {
         let names = || subjects.iter().map(|subject| &subject.decision.name).zip(0..);
         let lower = names().map(|(name, at)| (name.to_lowercase(), at));
         let mut dealer = Self {
             table,
             subjects,
+            known,
             positions: lower.chain(names().map(|(name, at)| (name.clone(), at))).collect(),
             ignores_names: false,
             takers: None,
             hands: vec![Vec::new(); subjects.len()],
             strangers: IndexMap::default(),
         };
-        dealer.ignores_names =
-            subjects.len() == 1 && tests.iter().all(|&id| dealer.position(dealer.name(id)).is_none());
+        dealer.ignores_names = subjects.len() == 1
+            && known.decisions.len() == 1
+            && tests.iter().all(|&id| dealer.position(dealer.name(id)).is_none());
         dealer
     }
 
@@ -136,7 +147,10 @@ impl<'a> Dealer<'a> {
         match self.name(id) {
             _ if self.ignores_names => self.hands[0].push(id),
             "" => self.deal_unnamed(id)?,
-            name => match self.position(name) {
+            name => match self
+                .position(name)
+                .filter(|&at| self.subjects[at].decision.name == name || !self.known.decisions.contains(name))
+            {
                 Some(at) => self.hands[at].push(id),
                 None => *self.strangers.entry(name.to_owned()).or_default() += 1,
             },

@@ -1,7 +1,6 @@
 //! A decision's rows, read by its inputs' types.
 
 use faultcut_logic::{AtomKind, Decision, Value};
-use serde::Serialize;
 
 use super::escape::is_open;
 use super::value::{self, NOT_A_TRUTH_VALUE, is_one_of, truth};
@@ -19,9 +18,8 @@ pub(crate) struct Given {
 }
 
 /// What the implementation did on one test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Observed {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Observed {
     /// It gave the expected outcome.
     Pass,
     /// It gave the other one.
@@ -29,7 +27,6 @@ pub enum Observed {
     /// It crashed, or raised an error.
     Trap,
     /// It gave this outcome.
-    #[serde(untagged)]
     Outcome(bool),
 }
 

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Cast;
 use super::sheet::Row;
 use super::title::{Role, folded, is_ours, role, without_unit};
 use super::value::{is_one_of, truth};
-use crate::Subject;
 
 /// How far down a sheet its first header is sought.
 const MOST_TITLE_ROWS: usize = 100;
@@ -40,8 +40,9 @@ enum Fit {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(subjects: &[&'a Subject]) -> Self {
-        let all = subjects.iter().flat_map(|subject| &subject.decision.inputs);
+    pub fn new(cast: &Cast<'a>) -> Self {
+        let subjects = || cast.chosen.iter().copied().chain(cast.others);
+        let all = subjects().flat_map(|subject| &subject.decision.inputs);
         let inputs: FxHashSet<&str> = all.map(|input| input.name.as_str()).collect();
         let mut by_fold = FxHashMap::default();
         for &name in &inputs {
@@ -50,7 +51,10 @@ impl<'a> Names<'a> {
         Self {
             inputs,
             folded: by_fold,
-            decisions: subjects.iter().map(|it| it.decision.name.as_str()).collect(),
+            decisions: subjects()
+                .map(|it| it.decision.name.as_str())
+                .chain(cast.failed.iter().copied())
+                .collect(),
         }
     }
 

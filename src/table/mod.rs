@@ -19,7 +19,7 @@ use std::ops::Range;
 
 pub(crate) use escape::{is_formula, text_cell};
 pub(crate) use given::Given;
-pub use given::Observed;
+pub(crate) use given::Observed;
 pub(crate) use header::Header;
 use header::Names;
 use number::Marks;
@@ -49,9 +49,22 @@ pub struct TestTable {
     pub(crate) blocks: Vec<Block>,
     /// By a decision's name, its rows in order.
     dealt: FxHashMap<String, Vec<RowId>>,
+    /// Whether a new row must say which decision it is for.
+    pub(crate) needs_names: bool,
     warnings: Vec<String>,
     /// The first line with bytes that are no text.
     damaged: Option<usize>,
+}
+
+/// The decisions that a table may speak of.
+#[derive(Debug, Default)]
+pub struct Cast<'a> {
+    /// Those to work on.
+    pub chosen: Vec<&'a Subject>,
+    /// Those that were left out.
+    pub others: &'a [Subject],
+    /// The names of those that could not be read.
+    pub failed: Vec<&'a str>,
 }
 
 /// A header and the rows under it.
@@ -61,6 +74,8 @@ pub(crate) struct Block {
     /// Positions in the sheet. The header is the row before the first.
     pub rows: Range<usize>,
     pub header: Header,
+    /// Whether it has no test for any decision.
+    pub is_vacant: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,16 +101,21 @@ impl TestTable {
         file: &str,
         subjects: impl IntoIterator<Item = &'a Subject>,
     ) -> Result<Self, Problem> {
-        let subjects: Vec<&Subject> = subjects.into_iter().collect();
+        Self::read_among(bytes, file, &Cast { chosen: subjects.into_iter().collect(), ..Cast::default() })
+    }
+
+    /// Reads a table that may also have rows for decisions that are not being worked on.
+    pub fn read_among(bytes: &[u8], file: &str, cast: &Cast) -> Result<Self, Problem> {
         let placed =
             |problem: Problem| if problem.place.is_some() { problem } else { problem.at(file, None) };
         let mut table = Self::of_bytes(bytes, file).map_err(placed)?;
-        let names = Names::new(&subjects);
+        let names = Names::new(cast);
+        table.needs_names = names.decisions.len() > 1;
         table.find_blocks(&names);
-        if table.blocks.is_empty() && table.dialect != Dialect::Json {
-            return Err(placed(table.no_header(&subjects)));
+        if table.blocks.is_empty() && table.dialect != Dialect::Json && !cast.chosen.is_empty() {
+            return Err(placed(table.no_header(&cast.chosen)));
         }
-        deal::deal(&mut table, &subjects, &names).map_err(placed)?;
+        deal::deal(&mut table, &cast.chosen, &names).map_err(placed)?;
         Ok(table)
     }
 
@@ -134,7 +154,16 @@ impl TestTable {
         };
         sheets.iter_mut().for_each(|sheet| sheet.marks = Marks::of(&sheet.rows, dialect));
         let (blocks, dealt, warnings) = Default::default();
-        Ok(Self { file: file.to_owned(), dialect, sheets, blocks, dealt, warnings, damaged })
+        Ok(Self {
+            file: file.to_owned(),
+            dialect,
+            sheets,
+            blocks,
+            dealt,
+            needs_names: false,
+            warnings,
+            damaged,
+        })
     }
 
     fn find_blocks(&mut self, names: &Names) {
@@ -146,7 +175,7 @@ impl TestTable {
             let rows = &self.sheets[at].rows;
             for (&start, &end) in headers.iter().zip(headers.iter().skip(1).chain([&rows.len()])) {
                 let header = Header::new(&rows[start], &rows[start + 1..end], names);
-                self.blocks.push(Block { sheet: at, rows: start + 1..end, header });
+                self.blocks.push(Block { sheet: at, rows: start + 1..end, header, is_vacant: true });
             }
         }
     }

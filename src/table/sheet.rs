@@ -36,7 +36,7 @@ pub(crate) struct Sheet {
     pub marks: Marks,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Row {
     /// Counted from 1: the line of delimited text, the row of a worksheet, or the test in JSON.
     pub number: usize,

@@ -47,6 +47,16 @@ impl Format {
         FORMATS.iter().map(|(_, name, _)| *name)
     }
 
+    /// Whether it is rows of cells: CSV, TSV or a workbook.
+    pub fn is_rows(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv | Self::Xlsx)
+    }
+
+    /// Whether it has room for all that a report says, warnings included.
+    pub fn tells_all(self) -> bool {
+        matches!(self, Self::Table | Self::Markdown | Self::Json)
+    }
+
     /// The format that a file's extension stands for, in any letter case.
     pub fn of_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?;

@@ -1,6 +1,7 @@
 //! Writers: each takes reports one at a time and holds none, so output of any length streams.
 
 mod code;
+mod extended;
 mod format;
 mod json;
 mod overview;
@@ -16,12 +17,12 @@ pub use code::Harness;
 pub use format::Format;
 pub use json::FORMAT_VERSION;
 pub use rows::Cell;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use crate::report::{Report, SuiteReport};
+use crate::report::{Report, SuiteReport, as_map};
 use crate::show::Setting;
 use crate::source::Census;
-use crate::{Problem, Subject};
+use crate::{Problem, Subject, TestTable};
 
 /// Writes a run's reports in one format.
 pub trait Writer<R> {
@@ -76,10 +77,6 @@ impl Default for Provenance {
     }
 }
 
-fn as_map<S: Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
-}
-
 impl From<Format> for Layout {
     fn from(format: Format) -> Self {
         Self { format, ..Self::default() }
@@ -93,7 +90,7 @@ impl Layout {
         Ok(match self.format {
             Format::Table | Format::Markdown => Box::new(pages::Pages::new(out, self.setting())),
             Format::Json => Box::new(json::Json::new(out, &self.provenance)?),
-            Format::Csv | Format::Tsv | Format::Xlsx if !R::COLUMNS.is_empty() => {
+            format if format.is_rows() && !R::COLUMNS.is_empty() => {
                 Box::new(records::Records::new(rows::Book::new(out, self), R::COLUMNS)?)
             }
             format => {
@@ -110,7 +107,7 @@ impl Layout {
         subjects: &'a [Subject],
     ) -> io::Result<Box<dyn Writer<SuiteReport> + 'a>> {
         match self.format {
-            Format::Csv | Format::Tsv | Format::Xlsx => {
+            format if format.is_rows() => {
                 Ok(Box::new(suites::Suites::new(rows::Book::new(out, self), subjects)))
             }
             Format::C | Format::Rust | Format::Pytest => {
@@ -121,6 +118,20 @@ impl Layout {
             }
             _ => self.writer(out),
         }
+    }
+
+    /// A writer for suites that extend `table`. In CSV, TSV and workbooks it writes the whole table again,
+    /// with the new tests added.
+    pub fn extension_writer<'a>(
+        &self,
+        out: impl Write + 'a,
+        subjects: &'a [Subject],
+        table: &'a TestTable,
+    ) -> io::Result<Box<dyn Writer<SuiteReport> + 'a>> {
+        if self.format.is_rows() {
+            return Ok(Box::new(extended::Extended::new(out, self, table)?));
+        }
+        self.suite_writer(out, subjects)
     }
 
     fn setting(&self) -> Setting {

@@ -15,8 +15,8 @@ use crate::table::{DECISIONS_SHEET, input_title, text_cell};
 use crate::{Problem, Subject};
 
 /// The most inputs, over all decisions, that share one header.
-const MOST_SHARED: usize = 256;
-const TESTS_SHEET: &str = "Tests";
+pub(super) const MOST_SHARED: usize = 256;
+pub(super) const TESTS_SHEET: &str = "Tests";
 const DECISION_COLUMNS: [&str; 14] = [
     "decision",
     "expression",
@@ -66,6 +66,7 @@ impl<W: Write> Suites<W> {
         let mut titles = vec![Cell::text("decision"), Cell::text("id")];
         titles.extend(self.inputs.iter().map(|name| Cell::Text(input_title(name))));
         titles.push(Cell::text("expected"));
+        titles.extend(report.strategy.map(|_| Cell::text("point sets")));
         titles.extend(report.clauses.is_some().then(|| Cell::text("clause values")));
         titles.extend(has_reasons(report).then(|| Cell::text("only this test detects")));
         self.has_header = true;
@@ -88,6 +89,7 @@ impl<W: Write> Writer<SuiteReport> for Suites<W> {
                 cells[2 + column] = value_cell(test.inputs.at(at));
             }
             cells.push(Cell::truth(test.expected));
+            cells.extend(report.strategy.map(|_| Cell::text(test.sets.join(" "))));
             cells.extend(clause_cell(report, test));
             cells.extend(test.only_detects.is_some().then(|| Cell::text(test.remark())));
             self.book.row(TESTS_SHEET, &cells)?;

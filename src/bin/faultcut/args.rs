@@ -33,7 +33,7 @@ pub struct Shared {
 }
 
 /// The choice of faults, and how hard to work on them.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct FaultArgs {
     /// Presets (general, dnf), class names or the papers' codes, with commas between; or none [default: general]
     #[arg(long, value_name = "LIST", help_heading = "Faults")]

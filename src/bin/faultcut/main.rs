@@ -9,6 +9,7 @@ mod progress;
 mod select;
 mod session;
 mod source;
+mod user_tests;
 
 use std::process::ExitCode;
 
@@ -31,12 +32,20 @@ Exit status: 0 done, 1 your tests fall short, 2 an error, 3 incomplete.";
 #[derive(Subcommand)]
 enum Command {
     Generate(commands::generate::Args),
+    Score(commands::score::Args),
+    Diagnose(commands::diagnose::Args),
+    Explain(commands::explain::Args),
+    Compare(commands::compare::Args),
     Extract(commands::extract::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Generate(args) => commands::generate::run(&args),
+        Command::Score(args) => commands::score::run(&args),
+        Command::Diagnose(args) => commands::diagnose::run(&args),
+        Command::Explain(args) => commands::explain::run(&args),
+        Command::Compare(args) => commands::compare::run(&args),
         Command::Extract(args) => commands::extract::run(&args),
     };
     let status = outcome.unwrap_or_else(|problem| {

@@ -12,7 +12,7 @@ use faultcut::batch::in_order;
 use faultcut::report::Report;
 use faultcut::show::{Tone, grouped};
 use faultcut::write::{Format, Layout, Provenance, Writer};
-use faultcut::{Budget, Options, Problem, Status, Stop, Subject};
+use faultcut::{Budget, Options, Problem, Status, Stop, Subject, TestTable};
 use sha2::Digest;
 
 use crate::args::{FaultArgs, Shared};
@@ -22,11 +22,12 @@ use crate::output::{Output, is_same_file};
 use crate::progress::Progress;
 
 const MOST_ERRORS_SHOWN: usize = 50;
+const MOST_WARNINGS_SHOWN: usize = 100;
 /// What a shell reports for a process that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
 pub struct Session<'a> {
-    shared: &'a Shared,
+    pub shared: &'a Shared,
     /// The decisions to work on.
     pub subjects: Vec<Subject>,
     /// Those that `--decision` or `--shard` left out.
@@ -35,12 +36,15 @@ pub struct Session<'a> {
     pub problems: Vec<Problem>,
     pub layout: Layout,
     pub stop: Stop,
+    /// The table that `--extend` adds to.
+    pub extended: Option<TestTable>,
 }
 
 /// What has gone wrong so far.
 #[derive(Default)]
 struct Outcome {
     status: Status,
+    warnings: usize,
     problems: Vec<Problem>,
 }
 
@@ -68,6 +72,7 @@ impl<'a> Session<'a> {
             problems: reading.problems,
             layout: Layout { format, colour, provenance, overview, ..Layout::default() },
             stop: Stop { deadline, flag: Some(Arc::new(AtomicBool::new(false))) },
+            extended: None,
         };
         session.record_shared(mutants);
         Ok(session)
@@ -121,6 +126,11 @@ impl<'a> Session<'a> {
         });
     }
 
+    /// Shows what is wrong with the input, for a run that ends before [`Session::run`] would.
+    pub fn show_problems(&self) {
+        self.problems.iter().take(MOST_ERRORS_SHOWN).for_each(console::error);
+    }
+
     /// Runs `work` on each decision and writes the reports.
     pub fn report<R: Report + Send>(
         &self,
@@ -132,11 +142,7 @@ impl<'a> Session<'a> {
     /// [`Session::report`] with a writer of the caller's choice.
     pub fn run<R: Report + Send>(
         &self,
-        writer: impl for<'w> FnOnce(
-            &Layout,
-            &'w mut dyn Write,
-            &'w [Subject],
-        ) -> io::Result<Box<dyn Writer<R> + 'w>>,
+        writer: impl for<'w> FnOnce(&Layout, &'w mut dyn Write, &'w Self) -> io::Result<Box<dyn Writer<R> + 'w>>,
         work: impl Fn(&Subject) -> Result<R, Problem> + Sync,
     ) -> Result<Status, Problem> {
         let mut outcome = Outcome::default();
@@ -145,7 +151,7 @@ impl<'a> Session<'a> {
             if self.subjects.is_empty() && !outcome.problems.is_empty() {
                 return Ok(());
             }
-            let mut writer = writer(&self.layout, output.stream(), &self.subjects)?;
+            let mut writer = writer(&self.layout, output.stream(), self)?;
             let reports = self.write_all(&mut *writer, work, &mut outcome)?;
             writer.finish(&outcome.problems)?;
             // A run with nothing to show for itself must not wipe out an earlier one's file.
@@ -173,6 +179,11 @@ impl<'a> Session<'a> {
             Ok(report) => {
                 reports += 1;
                 outcome.status = outcome.status.max(report.status());
+                if !self.layout.format.tells_all() && outcome.warnings <= MOST_WARNINGS_SHOWN {
+                    for warning in report.warnings() {
+                        progress.aside(|| outcome.warn(&subject.decision.name, &warning));
+                    }
+                }
                 if shares_terminal { progress.aside(|| writer.write(&report)) } else { writer.write(&report) }
             }
             Err(problem) => {
@@ -204,6 +215,15 @@ impl Outcome {
         }
         self.status = self.status.max(problem.status);
         self.problems.push(problem);
+    }
+
+    fn warn(&mut self, decision: &str, warning: &str) {
+        match self.warnings {
+            ..MOST_WARNINGS_SHOWN => console::warning(&format!("{decision}: {warning}")),
+            MOST_WARNINGS_SHOWN => console::warning("there are more; --format table or json has them all"),
+            _ => {}
+        }
+        self.warnings += 1;
     }
 
     fn finish(&self) {

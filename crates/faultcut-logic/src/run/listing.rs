@@ -45,6 +45,17 @@ impl Listing {
         Some(listing)
     }
 
+    /// For each of `inputs`, values that show all that it can do in `atoms`, if at most `most` do.
+    pub fn choices(inputs: &[Input], atoms: &Atoms, most: usize) -> Vec<Option<Vec<Value>>> {
+        let cuts = cuts(inputs.len(), atoms);
+        inputs.iter().zip(cuts).map(|(input, cuts)| values(&input.ty, cuts.as_deref(), most)).collect()
+    }
+
+    /// How many points there are.
+    pub fn size(&self) -> usize {
+        self.points
+    }
+
     /// The values at a point.
     pub fn point(&self, point: usize) -> Vec<Value> {
         self.digits.iter().map(|digit| digit.at(point)).collect()

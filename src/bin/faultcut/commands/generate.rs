@@ -1,10 +1,14 @@
 //! `faultcut generate`.
 
-use faultcut::write::{Format, Harness};
-use faultcut::{Options, Problem, Status, generate};
+use std::path::{Path, PathBuf};
 
-use crate::args::{FaultArgs, Shared};
+use faultcut::write::{Format, Harness};
+use faultcut::{FaultSet, Options, Problem, Status, Strategy, TestTable, extend, generate};
+
+use crate::args::{FaultArgs, Named, Shared, one_of};
+use crate::output::is_same_file;
 use crate::session::Session;
+use crate::user_tests::Tests;
 
 /// Generate the fewest tests that detect every fault
 #[derive(clap::Args)]
@@ -12,9 +16,16 @@ use crate::session::Session;
 Examples:
   faultcut generate -e 'armed && (speed > 250 || manual)'
   faultcut generate brakes.spec --output tests.xlsx
+  faultcut generate brakes.spec --extend tests.csv --output tests.csv
   faultcut generate src/ --min-clauses 2
   faultcut generate brakes.spec --decision 'REQ-12*' --reasons")]
 pub struct Args {
+    /// Keep the tests in this table, and add the fewest that make them complete
+    #[arg(long, value_name = "TESTS")]
+    extend: Option<PathBuf>,
+    /// How to pick the tests; all but minimal work on the DNF, and are scored against dnf by default
+    #[arg(long, value_name = "NAME", default_value = "minimal", value_parser = one_of(STRATEGIES))]
+    strategy: Named<Option<Strategy>>,
     /// Also put the two ends of each declared range into the suite
     #[arg(long)]
     boundaries: bool,
@@ -39,19 +50,46 @@ pub struct Args {
     shared: Shared,
 }
 
+const STRATEGIES: &[Named<Option<Strategy>>] =
+    &[("minimal", None), named(Strategy::Bmis), named(Strategy::Emis), named(Strategy::Mumcut), named(Strategy::MaxA)];
+
+const fn named(strategy: Strategy) -> Named<Option<Strategy>> {
+    (strategy.name(), Some(strategy))
+}
+
 pub fn run(args: &Args) -> Result<Status, Problem> {
     let mut session = Session::open("generate", &args.shared, &args.faults.mutant)?;
+    let (name, strategy) = args.strategy;
+    session.record("strategy", strategy.map_or("", |_| name));
+    let faults = FaultArgs { faults: args.faults.faults.or(strategy.map(|_| FaultSet::DNF)), ..args.faults.clone() };
     let options = Options {
+        strategy,
         reasons: args.reasons || matches!(session.layout.format, Format::Json | Format::Xlsx),
         clause_values: args.clauses,
         boundaries: args.boundaries,
-        ..session.options(&args.faults)
+        ..session.options(&faults)
     };
     session.layout.harness = Harness { function: args.function.clone(), imports: args.import.clone() };
     session.layout.overview.take_if(|_| args.tables);
+    session.extended = args.extend.as_ref().map(|path| load_to_extend(&mut session, path)).transpose()?;
     session.catch_interrupt();
     session.run(
-        |layout, out, subjects| layout.suite_writer(out, subjects),
-        |subject| generate(subject, &options),
+        |layout, out, session| match &session.extended {
+            Some(table) => layout.extension_writer(out, &session.subjects, table),
+            None => layout.suite_writer(out, &session.subjects),
+        },
+        |subject| match &session.extended {
+            Some(table) => extend(subject, table, &options),
+            None => generate(subject, &options),
+        },
     )
+}
+
+fn load_to_extend(session: &mut Session, path: &Path) -> Result<TestTable, Problem> {
+    let tests = Tests::load(session, path)?;
+    tests.table.check_copyable()?;
+    if session.shared.output.as_ref().is_some_and(|output| is_same_file(path, output)) {
+        tests.prepare_to_replace(path, session.layout.format)?;
+    }
+    Ok(tests.table)
 }

@@ -1,4 +1,8 @@
 //! The subcommands: each has its arguments and a `run`.
 
+pub mod compare;
+pub mod explain;
 pub mod extract;
 pub mod generate;
+pub mod diagnose;
+pub mod score;

@@ -1,0 +1,302 @@
+//! Rows that leave some values open. Such a row stands for every way to fill it within the domain.
+//!
+//! Few ways are tried one by one. Otherwise SAT is asked for a way that spoils the claim, and each way that
+//! it finds is run against all the other claims.
+
+use faultcut_logic::{
+    AtomId, AtomKind, Catalogue, Connective, Decision, Evaluator, Formula, InputId, Listing,
+};
+use faultcut_logic::{MutantId, Node, Run, TreeKind, Type, Value};
+
+use crate::blast::Encoding;
+use crate::circuit::{Circuit, Lit};
+use crate::conditions::{Conditions, signal};
+use crate::sat::{Answer, Sat};
+use crate::space::Space;
+use crate::{Budget, SolveError};
+
+/// The most ways to fill a row that are tried one by one.
+const MOST_TRIED: usize = 64;
+/// The conflicts that one question may take at normal effort.
+const CONFLICTS: u64 = 20_000;
+
+/// What the ways to fill a row have in common.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Filling {
+    /// Here is one in the domain, and the decision's result if all of them give the same.
+    Inside(Vec<Value>, Option<bool>),
+    /// None is in the domain. These assumptions, by position, are to blame; if none is, the decision traps.
+    Outside(Vec<usize>),
+    /// The solver's budget ran out.
+    Unknown,
+}
+
+/// Answers questions about the rows of one decision. The values that a row gives must be in their types' ranges.
+pub struct Filler<'a> {
+    decision: &'a Decision,
+    catalogue: &'a Catalogue,
+    budget: &'a Budget,
+    evaluator: Evaluator<'a>,
+    /// For each input, values that show all that it can do, if few do.
+    choices: Vec<Option<Vec<Value>>>,
+    /// For each of the decision's atoms, its inputs.
+    supports: Vec<Vec<InputId>>,
+    solver: Option<Solver>,
+}
+
+/// The catalogue's conditions, tied to the bits of the inputs.
+struct Solver {
+    conditions: Conditions,
+    encoding: Encoding,
+    sat: Sat,
+}
+
+impl<'a> Filler<'a> {
+    /// A filler for `catalogue`, which is `decision`'s.
+    pub fn new(decision: &'a Decision, catalogue: &'a Catalogue, budget: &'a Budget) -> Self {
+        let support = |(_, atom): (AtomId, &faultcut_logic::Atom)| match atom.kind {
+            AtomKind::Input(input) => vec![input],
+            AtomKind::Compare(_, left, right) => decision.atoms.inputs_of([left, right]),
+        };
+        Self {
+            decision,
+            catalogue,
+            budget,
+            evaluator: Evaluator::new(&decision.atoms),
+            choices: Listing::choices(&decision.inputs, &catalogue.atoms, MOST_TRIED),
+            supports: decision.atoms.iter().map(support).collect(),
+            solver: None,
+        }
+    }
+
+    /// `row` with a plain value of its type wherever it is open, whether or not that is in the domain.
+    pub fn padded(decision: &Decision, row: &[Option<Value>]) -> Vec<Value> {
+        let plain = |ty: &Type| match ty {
+            Type::Bool => Value::Bool(false),
+            Type::Int(ty) => Value::Int(0.clamp(ty.low, ty.high)),
+            Type::Float(ty) => Value::Float(0f64.clamp(ty.finite_ends().0, ty.finite_ends().1)),
+            Type::Enum(_) | Type::Text(_) => Value::Int(0),
+        };
+        row.iter()
+            .zip(&decision.inputs)
+            .map(|(value, input)| value.unwrap_or_else(|| plain(&input.ty)))
+            .collect()
+    }
+
+    /// Whether `row` can be filled, and whether the result depends on how.
+    pub fn fill(&mut self, row: &[Option<Value>]) -> Result<Filling, SolveError> {
+        let padded = Self::padded(self.decision, row);
+        let plain = self.decision.evaluate_with(&mut self.evaluator, &padded).ok();
+        if plain.is_some() && self.is_settled(row, &padded) {
+            return Ok(Filling::Inside(padded, plain));
+        }
+        let mut inside = plain.map(|result| (padded, result)).into_iter().collect::<Vec<_>>();
+        if let Some(ways) = self.ways(row) {
+            let results = ways.into_iter().filter_map(|way| {
+                self.decision.evaluate_with(&mut self.evaluator, &way).ok().map(|result| (way, result))
+            });
+            inside.extend(results);
+            if let Some((way, first)) = inside.first() {
+                let is_constant = inside.iter().all(|(_, result)| result == first);
+                return Ok(Filling::Inside(way.clone(), is_constant.then_some(*first)));
+            }
+        }
+        self.fill_by_solver(row, inside.pop())
+    }
+
+    fn fill_by_solver(
+        &mut self,
+        row: &[Option<Value>],
+        known: Option<(Vec<Value>, bool)>,
+    ) -> Result<Filling, SolveError> {
+        let root = self.solver()?.conditions.decision().value;
+        let (way, result) = match known {
+            Some(known) => known,
+            None => match self.ask(row, Lit::TRUE)? {
+                Answer::Possible => (self.model()?, self.solver()?.sat.value(root)),
+                Answer::Impossible => return self.blamed().map(Filling::Outside),
+                Answer::Unknown => return Ok(Filling::Unknown),
+            },
+        };
+        Ok(match self.ask(row, root.inverted_if(result))? {
+            Answer::Possible => Filling::Inside(way, None),
+            Answer::Impossible => Filling::Inside(way, Some(result)),
+            Answer::Unknown => Filling::Unknown,
+        })
+    }
+
+    /// Keeps those of `mutants` that are shown to be detected however `row` is filled. It must have a way.
+    pub fn keep_detected(
+        &mut self,
+        row: &[Option<Value>],
+        mutants: &mut Vec<MutantId>,
+    ) -> Result<(), SolveError> {
+        if let Some(ways) = self.ways(row) {
+            let run = Run::new(self.decision, self.catalogue, &ways);
+            let inside = (0..run.len()).filter(|&way| run.in_domain(way)).count();
+            mutants.retain(|&id| run.detecting(id).count() == inside);
+            return Ok(());
+        }
+        let mut pending = std::mem::take(mutants);
+        while let Some(id) = pending.pop() {
+            let mutant = self.catalogue.get(id);
+            let detection = self.solver()?.conditions.detection(&mutant);
+            match self.ask(row, !detection)? {
+                Answer::Impossible => mutants.push(id),
+                Answer::Possible => {
+                    let run = Run::new(self.decision, self.catalogue, &[self.model()?]);
+                    pending.retain(|&other| run.detects(other, 0));
+                }
+                Answer::Unknown => {}
+            }
+        }
+        mutants.reverse();
+        Ok(())
+    }
+
+    /// Ways to fill `row` that between them show all that any way can, if they are few. Some may be outside
+    /// the domain.
+    pub fn ways(&self, row: &[Option<Value>]) -> Option<Vec<Vec<Value>>> {
+        let open = || (0..row.len()).filter(|&at| row[at].is_none());
+        let count = open().try_fold(1, |count, at| {
+            Some(count * self.choices[at].as_ref()?.len()).filter(|&count| count <= MOST_TRIED)
+        })?;
+        let mut ways = vec![Self::padded(self.decision, row); count];
+        let mut stride = 1;
+        for at in open() {
+            let choices = self.choices[at].as_ref()?;
+            ways.iter_mut()
+                .enumerate()
+                .for_each(|(number, way)| way[at] = choices[number / stride % choices.len()]);
+            stride *= choices.len();
+        }
+        Some(ways)
+    }
+
+    /// Has `build` add literals over the inputs' bits, and lets the solver's models show them.
+    pub(crate) fn watch(
+        &mut self,
+        build: impl FnOnce(&mut Circuit, &Encoding) -> Vec<Lit>,
+    ) -> Result<Vec<Lit>, SolveError> {
+        let Solver { conditions, encoding, sat } = self.solver()?;
+        let lits = build(&mut conditions.circuit, encoding);
+        lits.iter().for_each(|&lit| sat.require_any(&conditions.circuit, &[lit, !lit]));
+        Ok(lits)
+    }
+
+    /// Ways to fill `row` within the domain that between them show each value that any way gives to each of
+    /// the [watched](Self::watch) `lits`; or none, if the budget runs out.
+    pub(crate) fn ways_that_show(
+        &mut self,
+        row: &[Option<Value>],
+        lits: &[Lit],
+    ) -> Result<Vec<Vec<Value>>, SolveError> {
+        let (mut ways, mut unshown) =
+            (Vec::new(), lits.iter().flat_map(|&lit| [lit, !lit]).chain([Lit::TRUE]).collect::<Vec<_>>());
+        loop {
+            let Solver { conditions, sat, .. } = self.solver()?;
+            let active = conditions.circuit.input();
+            sat.require_any(&conditions.circuit, &[&unshown[..], &[!active]].concat());
+            let answer = self.ask(row, active)?;
+            if answer == Answer::Possible {
+                ways.push(self.model()?);
+            }
+            let Solver { conditions, sat, .. } = self.solver()?;
+            unshown.retain(|&lit| answer == Answer::Possible && !sat.value(lit));
+            sat.require_any(&conditions.circuit, &[!active]);
+            match answer {
+                Answer::Possible => {}
+                Answer::Impossible => return Ok(ways),
+                Answer::Unknown => return Ok(Vec::new()),
+            }
+        }
+    }
+
+    /// Whether the given values alone decide the result, by three-valued logic. It is the common case: people
+    /// leave open what the decision does not look at. An atom that traps is never needed within the domain.
+    fn is_settled(&mut self, row: &[Option<Value>], padded: &[Value]) -> bool {
+        let atoms = self.evaluator.run(padded);
+        let is_given =
+            |atom: AtomId| self.supports[atom.index()].iter().all(|input| row[input.index()].is_some());
+        settles(&self.decision.formula, |atom| atoms[atom.index()].value().filter(|_| is_given(atom)))
+    }
+
+    /// Whether `wish` holds on some way to fill `row`.
+    fn ask(&mut self, row: &[Option<Value>], wish: Lit) -> Result<Answer, SolveError> {
+        if self.budget.stop.is_due() {
+            return Err(SolveError::Stopped);
+        }
+        let (conflicts, assumptions) =
+            (self.budget.effort.scale(CONFLICTS) as u32, self.decision.assumptions.len());
+        let Solver { conditions, encoding, sat } = self.solver()?;
+        let given =
+            row.iter().enumerate().filter_map(|(at, value)| Some(encoding.fix(InputId::new(at), (*value)?)));
+        let rules = (0..assumptions).map(|at| encoding.assumption(at)).chain([conditions.domain(), wish]);
+        Ok(sat.solve(&conditions.circuit, &given.flatten().chain(rules).collect::<Vec<_>>(), conflicts))
+    }
+
+    fn model(&mut self) -> Result<Vec<Value>, SolveError> {
+        let inputs = 0..self.decision.inputs.len();
+        let Solver { encoding, sat, .. } = self.solver()?;
+        Ok(inputs.map(|at| encoding.decode(InputId::new(at), sat)).collect())
+    }
+
+    fn blamed(&mut self) -> Result<Vec<usize>, SolveError> {
+        let assumptions = 0..self.decision.assumptions.len();
+        let Solver { encoding, sat, .. } = self.solver()?;
+        Ok(assumptions.filter(|&at| sat.is_to_blame(encoding.assumption(at))).collect())
+    }
+
+    /// The solver is made at the first question, since most tables never need one.
+    fn solver(&mut self) -> Result<&mut Solver, SolveError> {
+        match &mut self.solver {
+            Some(solver) => Ok(solver),
+            empty => Ok(empty.insert(Solver::new(self.decision, self.catalogue)?)),
+        }
+    }
+}
+
+impl Solver {
+    fn new(decision: &Decision, catalogue: &Catalogue) -> Result<Self, SolveError> {
+        let mut conditions = Conditions::new(&Space::new(decision, &catalogue.atoms)?, catalogue);
+        let encoding = Encoding::new(&mut conditions.circuit, decision, &catalogue.atoms);
+        let mut facts = encoding.ranges();
+        for (atom, _) in catalogue.atoms.iter() {
+            let (real, trap) = (encoding.atom(atom), conditions.trap(TreeKind::Written, atom));
+            facts.push(!conditions.circuit.xor(signal(atom.index()), real.value));
+            facts.extend((trap != Lit::FALSE).then(|| !conditions.circuit.xor(trap, real.trap)));
+        }
+        // The decision's value must be known to the solver for a model to show it.
+        let root = conditions.decision().value;
+        let mut sat = Sat::default();
+        sat.require_any(&conditions.circuit, &[root, !root]);
+        facts.into_iter().for_each(|fact| sat.require_any(&conditions.circuit, &[fact]));
+        Ok(Self { conditions, encoding, sat })
+    }
+}
+
+/// Whether `formula` has one value whatever the atoms that have none here turn out to be.
+fn settles(formula: &Formula, atom: impl Fn(AtomId) -> Option<bool>) -> bool {
+    let mut values: Vec<Option<bool>> = Vec::with_capacity(formula.nodes().len());
+    for &node in formula.nodes() {
+        values.push(match node {
+            Node::Constant(value) => Some(value),
+            Node::Clause(literal) => atom(literal.atom).map(|value| value != literal.negated),
+            Node::Not(inner) => values[inner.index()].map(|value| !value),
+            Node::Binary(connective, left, right) => {
+                join(connective, values[left.index()], values[right.index()])
+            }
+        });
+    }
+    values[formula.root().index()].is_some()
+}
+
+fn join(connective: Connective, left: Option<bool>, right: Option<bool>) -> Option<bool> {
+    let result =
+        |guesses: [bool; 2]| connective.apply(left.unwrap_or(guesses[0]), right.unwrap_or(guesses[1]));
+    let first = result([false, false]);
+    [[false, true], [true, false], [true, true]]
+        .into_iter()
+        .all(|guesses| result(guesses) == first)
+        .then_some(first)
+}

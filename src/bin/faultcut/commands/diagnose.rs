@@ -1,0 +1,33 @@
+//! `faultcut diagnose`.
+
+use std::path::PathBuf;
+
+use faultcut::{Problem, Status, diagnose};
+
+use crate::args::{FaultArgs, Shared};
+use crate::session::{Session, protect};
+use crate::user_tests::Tests;
+
+/// Find the single faults that explain a failing run
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  faultcut diagnose brakes.spec --tests results.csv")]
+pub struct Args {
+    /// The run: a table of tests with a column `actual` of true or false, pass or fail, or trap
+    #[arg(short, long, value_name = "RESULTS")]
+    tests: PathBuf,
+    #[command(flatten)]
+    faults: FaultArgs,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub fn run(args: &Args) -> Result<Status, Problem> {
+    protect(&args.shared, &args.tests)?;
+    let mut session = Session::open("diagnose", &args.shared, &args.faults.mutant)?;
+    let options = session.options(&args.faults);
+    let tests = Tests::load(&mut session, &args.tests)?;
+    tests.table.check_has_outcomes()?;
+    session.report(|subject| diagnose(subject, &tests.table, &options))
+}

@@ -1,0 +1,48 @@
+//! `faultcut score`.
+
+use std::path::PathBuf;
+
+use faultcut::{Options, Problem, Status, score};
+
+use crate::args::{FaultArgs, Shared};
+use crate::session::{Session, protect};
+use crate::user_tests::Tests;
+
+/// Score your own tests, and show what they miss
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  faultcut score brakes.spec --tests tests.xlsx
+  faultcut score -e 'a && b' --tests tests.csv --min-score 90")]
+pub struct Args {
+    /// Your tests: CSV, TSV, an Excel workbook or faultcut's JSON, with a column for each input
+    #[arg(short, long, value_name = "TESTS")]
+    tests: PathBuf,
+    /// Succeed if every decision scores at least this; without it, no fault may survive
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    min_score: Option<f64>,
+    #[command(flatten)]
+    faults: FaultArgs,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub fn run(args: &Args) -> Result<Status, Problem> {
+    protect(&args.shared, &args.tests)?;
+    let mut session = Session::open("score", &args.shared, &args.faults.mutant)?;
+    let options = Options { min_score: args.min_score, ..session.options(&args.faults) };
+    args.min_score.into_iter().for_each(|least| session.record("min-score", least));
+    let tests = Tests::load(&mut session, &args.tests)?;
+    session.report(|subject| score(subject, &tests.table, &options))
+}
+
+/// A gate of `0.9` that was meant as 90% would let anything through, so it needs its sign.
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    match text.trim_end_matches('%').parse() {
+        Ok(number) if 0.0 < number && number < 1.0 && !text.ends_with('%') => {
+            Err("this is a percentage: write 90 for nine in ten, or add % if you mean less than 1%")
+        }
+        Ok(number) if (0.0..=100.0).contains(&number) => Ok(number),
+        _ => Err("give a percentage from 0 to 100"),
+    }
+}
