@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{View, occurrence};
-use crate::{Catalogue, Decision, MutantId};
+use crate::{Catalogue, Decision, MutantId, TreeKind};
 
 /// Texts up to this many characters are shown whole.
 const SHORT: usize = 48;
@@ -35,6 +35,11 @@ impl Catalogue {
         let mutant = self.get(id);
         let tree = self.tree(mutant.tree);
         self.printer(decision).view(&View::mutated(tree, &mutant), tree.formula.root())
+    }
+
+    /// The DNF, in the specification language, if the catalogue was given one.
+    pub fn dnf_text(&self, decision: &Decision) -> Option<String> {
+        Some(decision.printer().formula(&self.trees.get(TreeKind::Dnf as usize)?.formula))
     }
 
     /// The mutant as a change to its tree.

@@ -4,7 +4,10 @@ mod columns;
 mod listing;
 mod sites;
 
+use std::hash::BuildHasher;
+
 use fixedbitset::FixedBitSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use listing::Listing;
 
@@ -213,6 +216,21 @@ impl<'a> Run<'a> {
             }
         });
         sole
+    }
+
+    /// The detected mutants, without those that are detected by exactly the same tests as an earlier one.
+    pub fn distinct(&self) -> Vec<MutantId> {
+        let (mut by_hash, mut distinct) = (FxHashMap::<u64, Vec<Mutant>>::default(), Vec::new());
+        for (id, mutant) in self.catalogue.iter() {
+            let words: Vec<u64> = self.words(&mutant).collect();
+            let alike = by_hash.entry(FxBuildHasher.hash_one(&words)).or_default();
+            let is_new = !alike.iter().any(|other| self.words(other).eq(words.iter().copied()));
+            if is_new && words.iter().any(|&word| word != 0) {
+                alike.push(mutant);
+                distinct.push(id);
+            }
+        }
+        distinct
     }
 
     fn effect(&self, id: MutantId, word: usize) -> Word {

@@ -1,3 +1,9 @@
 //! The tests of this crate, in one binary.
 
 mod spec;
+mod catalogue;
+mod evaluation;
+mod printing;
+mod replaying;
+mod retyping;
+mod running;
