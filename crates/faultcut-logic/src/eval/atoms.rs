@@ -131,11 +131,7 @@ impl Atoms {
         of: impl Fn(TermId) -> &'n Number,
     ) -> Number {
         match self[id] {
-            Term::Input(input) => match values[input.index()] {
-                Value::Bool(value) => Number::Int(value.into()),
-                Value::Int(value) => Number::Int(value),
-                Value::Float(value) => Number::Float(value),
-            },
+            Term::Input(input) => values[input.index()].into(),
             Term::Int { value, .. } => Number::Int(value),
             Term::Float { bits, .. } => Number::Float(f64::from_bits(bits)),
             Term::Unary(op, operand) => Number::unary(op, of(operand), self.sort(id)),

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use dashu_int::IBig;
 
-use crate::{Arithmetic, FloatFormat, IntKind, Sort, Unary};
+use crate::{Arithmetic, FloatFormat, IntKind, Sort, Unary, Value};
 
 /// The value of a term on one test.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,18 @@ pub enum Number {
 impl From<IBig> for Number {
     fn from(big: IBig) -> Self {
         i128::try_from(&big).map_or(Self::Big(big), Self::Int)
+    }
+}
+
+/// A truth value is 0 or 1.
+impl From<Value> for Number {
+    #[inline]
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Bool(value) => Self::Int(value.into()),
+            Value::Int(value) => Self::Int(value),
+            Value::Float(value) => Self::Float(value),
+        }
     }
 }
 

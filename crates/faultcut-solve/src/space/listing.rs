@@ -26,7 +26,7 @@ use crate::circuit::Lit;
 
 const MOST_CASES: usize = 1 << 16;
 /// The cases that stand in for those of a factor with too many.
-const MOST_SCATTERED: usize = 1 << 10;
+const MOST_SCATTERED: usize = 1 << 9;
 /// Work, in rough nanoseconds.
 const OUTLINE_WORK: usize = 100_000_000;
 const SCATTER_WORK: usize = 50_000_000;
@@ -171,7 +171,10 @@ impl Search<'_> {
         if chart.skeleton.allowed == Lit::TRUE && self.branches() > 4.0 * MOST_CASES as f64 {
             return;
         }
-        self.walk.work = self.allowance(OUTLINE_WORK);
+        // One input that is compared with a thousand constants has few cases, but each takes long to work out.
+        let sweep = chart.skeleton.axes.iter().map(|axis| axis.cuts.len()).max().unwrap_or(0)
+            * self.walk.branch_work();
+        self.walk.work = self.allowance(OUTLINE_WORK + 4 * sweep);
         let found = &mut self.found;
         let ended = self.walk.run(chart.system.clone(), None, |signals, system| {
             let is_settled =
@@ -201,7 +204,7 @@ impl Search<'_> {
         for _ in 0..count {
             let is_scattering = self.found.open.is_none() && !sampler.is_exact;
             let is_enough = if is_scattering {
-                self.found.cases.len() >= MOST_SCATTERED * 4
+                self.found.cases.len() >= MOST_SCATTERED * 8
             } else {
                 sampler.samples.is_spent()
             };

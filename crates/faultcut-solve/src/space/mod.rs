@@ -140,12 +140,7 @@ impl<'a> Space<'a> {
 
     /// The signals on one test.
     pub fn point_of(&self, values: &[Value]) -> Point {
-        let outcomes = self.atoms.evaluate(values);
-        let mut point = Point::with_capacity(self.signal_count());
-        let traps = self.trapping.iter().map(|atom| outcomes[atom.index()] == Outcome::Trap);
-        let signals = outcomes.iter().map(|&outcome| outcome == Outcome::True).chain(traps);
-        signals.enumerate().for_each(|(at, holds)| point.set(at, holds));
-        point
+        signals_of(&self.atoms.evaluate(values), (0..self.atoms.len()).map(AtomId::new), &self.trapping)
     }
 
     /// Each factor that has a number among its inputs. One that is incomplete comes with a way to more cases.
@@ -192,4 +187,11 @@ fn valuation<T>(signals: &[T], holds: impl Fn(&T) -> bool) -> FixedBitSet {
     let mut valuation = FixedBitSet::with_capacity(signals.len());
     valuation.extend((0..signals.len()).filter(|&at| holds(&signals[at])));
     valuation
+}
+
+/// Which of `atoms` are true and then which of `trapping` trap, given every atom's outcome.
+fn signals_of(outcomes: &[Outcome], atoms: impl Iterator<Item = AtomId>, trapping: &[AtomId]) -> FixedBitSet {
+    let traps = trapping.iter().map(|&atom| (atom, Outcome::Trap));
+    let signals: Vec<_> = atoms.map(|atom| (atom, Outcome::True)).chain(traps).collect();
+    valuation(&signals, |&(atom, outcome)| outcomes[atom.index()] == outcome)
 }

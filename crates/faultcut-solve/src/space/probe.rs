@@ -5,7 +5,7 @@ use faultcut_logic::{Evaluator, Number, Outcome, Value};
 use super::chart::Chart;
 use super::plain::plainest;
 use super::system::{Solution, Span, System, total};
-use super::{Case, valuation};
+use super::{Case, signals_of};
 use crate::blast::form::Leaf;
 
 /// Evaluates one factor on values for its inputs.
@@ -92,16 +92,9 @@ impl<'c> Probe<'c> {
     fn case(&mut self, values: Vec<Value>) -> Option<Case> {
         let Chart { decision, skeleton, trapping, .. } = self.chart;
         let outcomes = self.evaluate(&values);
-        let truths = skeleton.part.atoms.iter().map(|atom| outcomes[atom.index()] == Outcome::True);
-        let signals: Vec<bool> =
-            truths.chain(trapping.iter().map(|atom| outcomes[atom.index()] == Outcome::Trap)).collect();
+        let signals = signals_of(outcomes, skeleton.part.atoms.iter().copied(), trapping);
         let is_met = |&at: &usize| self.evaluator.formula(&decision.assumptions[at].formula) == Outcome::True;
-        skeleton
-            .part
-            .assumptions
-            .iter()
-            .all(is_met)
-            .then(|| Case { signals: valuation(&signals, |&holds| holds), values })
+        skeleton.part.assumptions.iter().all(is_met).then_some(Case { signals, values })
     }
 
     /// `values` with one input rounded, less and less.
@@ -145,11 +138,7 @@ impl<'c> Probe<'c> {
         self.leaves.clear();
         for (at, &leaf) in self.chart.skeleton.leaves.iter().enumerate() {
             let number = match leaf {
-                Leaf::Input(input) | Leaf::NanInput(input) => &match self.test[input.index()] {
-                    Value::Bool(value) => Number::Int(value.into()),
-                    Value::Int(value) => Number::Int(value),
-                    Value::Float(value) => Number::Float(value),
-                },
+                Leaf::Input(input) | Leaf::NanInput(input) => &Number::from(self.test[input.index()]),
                 Leaf::Term(term) | Leaf::NanTerm(term) => self.evaluator.term(term),
             };
             // No signal depends on the key of a NaN or on a term that traps. An infinity's key is one that

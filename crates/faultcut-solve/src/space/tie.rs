@@ -1,7 +1,7 @@
 //! Holds a circuit's signals to the valuations that real inputs give, in the cheapest exact way.
 //!
-//! A complete factor is the list of its cases, and needs no arithmetic. Any other is bit-blasted; but if its
-//! open valuations can be named, the solver is held to the arithmetic only on those.
+//! A complete factor is the list of its cases, and needs no arithmetic. Any other is bit-blasted. Where its
+//! arithmetic may be hard, a known case is allowed without it and is the gentlest thing to ask for.
 
 use fixedbitset::FixedBitSet;
 
@@ -68,19 +68,18 @@ impl Tie {
         let real = detail.chart.signals(|atom| encoding.atom(atom));
         let mut exact = encoding.domain();
         exact.extend(own.iter().zip(real).map(|(&signal, real)| !circuit.xor(signal, real)));
-        match &detail.open {
-            Some(open) if !open.is_empty() => {
-                let known = one_of(circuit, own, factor.cases.iter().map(|case| &case.signals));
-                exact.push(one_of(circuit, own, open.iter()));
-                let new = circuit.all(exact);
-                self.holds.push(circuit.or(known, new));
-            }
-            _ => self.holds.extend(exact),
+        let open = detail.open.as_ref().filter(|open| !open.is_empty());
+        let mut levels = encoding.gentle(circuit);
+        if open.is_some() || !levels.is_empty() {
+            let known = one_of(circuit, own, factor.cases.iter().map(|case| &case.signals));
+            levels.insert(0, vec![known]);
+            let named = open.map_or(Lit::TRUE, |open| one_of(circuit, own, open.iter()));
+            let new = circuit.all(exact.into_iter().chain([named]));
+            exact = vec![circuit.or(known, new)];
         }
-        for (level, short) in encoding.gentle(circuit).into_iter().enumerate() {
-            self.gentle.resize_with(self.gentle.len().max(level + 1), Vec::new);
-            self.gentle[level].extend(short);
-        }
+        self.holds.extend(exact);
+        self.gentle.resize_with(self.gentle.len().max(levels.len()), Vec::new);
+        self.gentle.iter_mut().zip(levels).for_each(|(level, lits)| level.extend(lits));
         encoding
     }
 }

@@ -70,7 +70,12 @@ impl<'c> Walk<'c> {
         }
     }
 
-    pub fn spend(&mut self, work: usize) {
+    /// About the work at the end of one branch.
+    pub fn branch_work(&self) -> usize {
+        100 + 3 * self.gates.len() + 2 * self.signals.len()
+    }
+
+    fn spend(&mut self, work: usize) {
         self.work = self.work.saturating_sub(work);
     }
 
