@@ -1,6 +1,15 @@
 //! Tests through the real binary and the library's public face.
 
+mod diagnose;
+mod errors;
+mod extend;
+mod generate;
 mod harness;
+mod mcdc;
+mod source;
+mod output;
+mod score;
+mod tables;
 mod numbers;
 
-use harness::{Folder, faultcut};
+use harness::{Folder, Ran, faultcut};

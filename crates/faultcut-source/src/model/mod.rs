@@ -53,9 +53,12 @@ impl Model {
     pub fn block(&self, name: &str, comments: &[String]) -> String {
         let mut text = format!("{} {{\n", quote_label(name));
         let comments = comments.iter().map(|comment| format!("# {}", comment.replace(char::is_control, " ")));
-        for line in
-            comments.chain(self.declarations.iter().chain(&self.context).chain([&self.formula]).cloned())
-        {
+        let mut lines: Vec<String> = self.declarations.iter().chain(&self.context).cloned().collect();
+        // A line that starts with `-` would continue the one before it.
+        if let Some(last) = lines.last_mut().filter(|_| self.formula.starts_with('-')) {
+            last.push(';');
+        }
+        for line in comments.chain(lines).chain([self.formula.clone()]) {
             let _ = writeln!(text, "    {line}");
         }
         text + "}\n"
