@@ -33,6 +33,7 @@ mod diagnose;
 mod explain;
 mod extend;
 mod generate;
+mod mcdc;
 mod options;
 mod problem;
 pub mod report;
@@ -52,7 +53,7 @@ pub use diagnose::diagnose;
 pub use explain::{Questions, explain};
 pub use extend::extend;
 pub use faultcut_logic as logic;
-pub use faultcut_logic::{FaultClass, FaultSet, Notation, ParseOptions};
+pub use faultcut_logic::{FaultClass, FaultSet, McdcForm, Notation, ParseOptions};
 pub use faultcut_solve::{Budget, Effort, Stop, Strategy};
 pub use generate::generate;
 pub use options::Options;
@@ -62,3 +63,8 @@ pub use status::Status;
 pub use subject::{Reading, Subject};
 pub use table::{Cast, Dialect, MOST_TESTS, TestTable};
 pub use text::specification_text;
+
+/// The manual's example runs as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -183,7 +183,8 @@ impl Page {
 /// between doubled ones and spaces.
 fn first_code(text: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = text.split_once('`')?;
-    let (code, after) = rest.strip_prefix("` ").map_or_else(|| rest.split_once('`'), |rest| rest.split_once(" ``"))?;
+    let (code, after) =
+        rest.strip_prefix("` ").map_or_else(|| rest.split_once('`'), |rest| rest.split_once(" ``"))?;
     (!code.is_empty() && !after.starts_with('`')).then_some((before, code, after))
 }
 

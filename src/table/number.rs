@@ -6,12 +6,16 @@ use super::sheet::{Dialect, Row};
 
 /// Up to here a float holds every integer; beyond it, an exponent may hide lost digits.
 pub(super) const EXACT: f64 = (1u64 << 53) as f64;
+/// From an ASCII character to its full-width form.
+const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
 /// Which marks are surely decimal ones in a sheet, even in `1.234` and `1,234`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Marks {
     pub point: bool,
     pub comma: bool,
+    /// The mark that is surely no decimal one, and so in an integer parts thousands.
+    thousands: Option<char>,
 }
 
 impl Marks {
@@ -22,17 +26,27 @@ impl Marks {
             rows.flat_map(Row::filled).any(|(_, cell)| halves(cell, mark).is_some() && counts(cell))
         };
         let has_commas = has(',', |cell| !may_be_thousands(cell));
-        let has_semicolons = matches!(dialect, Dialect::Delimited { delimiter: b';', .. });
+        let has_points = has('.', |cell| !may_be_thousands(cell));
+        let delimiter =
+            if let Dialect::Delimited { delimiter, .. } = dialect { Some(delimiter) } else { None };
         Self {
-            point: !has_commas || !matches!(dialect, Dialect::Delimited { .. }),
-            comma: has_commas || has_semicolons && !has('.', |_| true),
+            point: !has_commas || delimiter.is_none(),
+            comma: has_commas || delimiter == Some(b';') && !has('.', |_| true),
+            thousands: match (has_commas, has_points) {
+                (false, _) if has_points || delimiter == Some(b',') => Some(','),
+                (true, false) if delimiter.is_some() => Some('.'),
+                _ => None,
+            },
         }
     }
 }
 
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// The digits on each side of `mark`, if that is all there is but for a sign.
 fn halves(text: &str, mark: char) -> Option<(&str, &str)> {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let halves = text.trim_start_matches(['-', '+', '−']).split_once(mark);
     halves.filter(|(whole, fraction)| is_digits(whole) && is_digits(fraction))
 }
@@ -42,26 +56,41 @@ fn may_be_thousands(text: &str) -> bool {
     halves.is_some_and(|(whole, fraction)| whole.len() <= 3 && !whole.starts_with('0') && fraction.len() == 3)
 }
 
-/// As Rust reads numbers: with a point, an ASCII minus, and nothing between the digits.
+/// As Rust reads numbers: in ASCII, with a point, and with nothing between the digits.
 fn plain(text: &str) -> String {
-    text.chars()
-        .filter(|&c| c != '_')
-        .map(|c| match c {
-            ',' => '.',
-            '−' => '-',
-            other => other,
-        })
-        .collect()
+    let ascii = text.chars().filter(|&c| c != '_').map(|c| match c {
+        '−' => '-',
+        '\u{a0}' | '\u{202f}' | '\u{2009}' => ' ',
+        '！'..='～' => char::from((u32::from(c) - FULL_WIDTH_OFFSET) as u8),
+        other => other,
+    });
+    let text: String = ascii.collect();
+    let ungrouped = [' ', '\'', ',', '.'].into_iter().find_map(|separator| ungrouped(&text, separator));
+    ungrouped.filter(|_| !may_be_thousands(&text)).unwrap_or(text).replace(',', ".")
 }
 
-pub(super) fn integer(text: &str) -> Result<i128, &'static str> {
+/// `text` without `separator`, if that parts its whole digits into thousands.
+fn ungrouped(text: &str, separator: char) -> Option<String> {
+    let is_mark = |c| c != separator && ".,".contains(c);
+    let (whole, fraction) = text.split_once(is_mark).unwrap_or((text, ""));
+    let (first, rest) = whole.trim_start_matches(['-', '+']).split_once(separator)?;
+    let fits = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && is_digits(first)
+        && rest.split(separator).all(|group| group.len() == 3 && is_digits(group))
+        && !fraction.contains(separator);
+    fits.then(|| text.replace(separator, ""))
+}
+
+pub(super) fn integer(text: &str, marks: Marks) -> Result<i128, &'static str> {
     if let Ok(number) = text.parse() {
         return Ok(number);
     }
-    if may_be_thousands(text) {
-        return Err("could have a decimal mark or a thousands separator; write only its digits");
-    }
-    let text = plain(text);
+    let text = match marks.thousands {
+        _ if !may_be_thousands(text) => plain(text),
+        Some(separator) if text.contains(separator) => plain(&text.replace(separator, "")),
+        _ => return Err("could have a decimal mark or a thousands separator; write only its digits"),
+    };
     whole(&text).or_else(|| decimal(&text)).ok_or_else(|| match text.parse::<f64>() {
         Ok(number) if number.is_finite() && number.abs() >= EXACT => {
             "may have been rounded by a spreadsheet; write all its digits in a cell formatted as text"
@@ -124,6 +153,10 @@ pub(super) fn float(text: &str, format: FloatFormat, marks: Marks) -> Result<f64
 mod tests {
     use super::*;
 
+    fn integer(text: &str) -> Result<i128, &'static str> {
+        super::integer(text, Marks::default())
+    }
+
     #[test]
     fn integers_are_read_exactly_in_every_spelling() {
         let spellings =
@@ -153,14 +186,26 @@ mod tests {
     }
 
     #[test]
+    fn thousands_are_joined_where_nothing_else_could_be_meant() {
+        let read = |text| float(text, FloatFormat::F64, Marks::default());
+        assert_eq!(
+            ["1,260.25", "1.260,25", "1\u{a0}260,25", "1'260.25", "１２６０.２５"].map(read),
+            [Ok(1260.25); 5]
+        );
+        assert_eq!(["-1,234,567", "-1.234.567", "-1 234 567"].map(integer), [Ok(-1_234_567); 3]);
+        assert_eq!(super::integer("12,000", Marks { thousands: Some(','), ..Marks::default() }), Ok(12_000));
+    }
+
+    #[test]
     fn a_mark_before_three_digits_is_decimal_only_where_the_sheet_says_so() {
-        let read = |text, point, comma| float(text, FloatFormat::F64, Marks { point, comma }).ok();
+        let read =
+            |text, point, comma| float(text, FloatFormat::F64, Marks { point, comma, thousands: None }).ok();
         assert_eq!(
             [read("1.125", true, false), read("1,125", false, true), read("1,5", true, false)],
             [Some(1.125), Some(1.125), Some(1.5)]
         );
         assert_eq!(
-            [read("1.125", false, true), read("1,125", true, false), read("1.260,25", false, true)],
+            [read("1.125", false, true), read("1,125", true, false), read("1.26,25", false, true)],
             [None; 3]
         );
     }

@@ -60,7 +60,7 @@ const TITLES: &[(Role, &[&str])] = &[
 
 /// A title without its letter case and what parts its words.
 pub(super) fn folded(title: &str) -> String {
-    title.nfc().filter(|&c| !c.is_whitespace() && !"_-.".contains(c)).flat_map(char::to_lowercase).collect()
+    title.nfkc().filter(|&c| !c.is_whitespace() && !"_-.".contains(c)).flat_map(char::to_lowercase).collect()
 }
 
 /// The role that `title` names, and its rank among the titles of that role.
@@ -80,7 +80,8 @@ pub(crate) fn input_title(name: &str) -> Cow<'_, str> {
 
 /// Whether our own tables give `title` to a column that is no input.
 pub(super) fn is_ours(title: &str) -> bool {
-    ["decision", "id", "expected", "actual", "clause values", "only this test detects"].contains(&title)
+    ["decision", "id", "expected", "actual", "point sets", "clause values", "only this test detects"]
+        .contains(&title)
 }
 
 /// `speed (km/h)` and `speed [km/h]` as `speed`. With no space before it, a bracket is part of a name.

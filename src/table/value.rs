@@ -36,7 +36,7 @@ pub(super) fn read(cell: &str, ty: &Type, marks: Marks) -> Result<Option<Value>,
         _ if is_open(text) => return Ok(None),
         Type::Enum(names) => return Err(format!("is none of {}", listed(names, names.len(), 12))),
         Type::Bool => Value::Bool(truth(text).ok_or(NOT_A_TRUTH_VALUE)?),
-        Type::Int(_) => Value::Int(integer(text)?),
+        Type::Int(_) => Value::Int(integer(text, marks)?),
         Type::Float(ty) => Value::Float(float(text, ty.format, marks)?),
     }))
 }
@@ -49,7 +49,7 @@ fn member(text: &str, names: &[String]) -> Option<i128> {
         alike.next().filter(|_| alike.next().is_none())
     };
     let named = names.iter().position(|name| name == text).or_else(alike);
-    named.map(|at| at as i128).or_else(|| integer(text).ok())
+    named.map(|at| at as i128).or_else(|| integer(text, Marks::default()).ok())
 }
 
 /// Any string that the decision does not mention is the type's last.
