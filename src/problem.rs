@@ -94,7 +94,7 @@ impl Problem {
             SolveError::AlwaysTraps => {
                 Self::new(error.to_string()).help("look at its divisions, shifts and `requires` conditions")
             }
-            SolveError::Limit(_) => Self::new(error.to_string()),
+            SolveError::Limit(limit) => Self::new(limit.to_string()).help(limit.help()),
             SolveError::Stopped | SolveError::Unsettled(_) => {
                 Self { status: Status::Incomplete, ..Self::new(error.to_string()) }
             }

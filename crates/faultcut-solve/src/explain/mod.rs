@@ -76,7 +76,7 @@ pub struct SetContents {
     pub condition: Option<String>,
     /// How many there are, if they could be counted.
     pub size: Option<UBig>,
-    /// The points in ascending order, if they are few.
+    /// The points, if they are few.
     pub points: Option<Vec<Vec<bool>>>,
 }
 
@@ -161,7 +161,6 @@ impl<'a> Explainer<'a> {
                 cube.sort_unstable();
                 points.push(cube.iter().map(|lit| !lit.is_inverted()).collect());
             });
-            points.sort_unstable();
             points
         });
         Some((size, points))

@@ -1,0 +1,27 @@
+//! `faultcut compare`.
+
+use faultcut::{Problem, Status, compare};
+
+use crate::args::{FaultArgs, Shared};
+use crate::session::Session;
+
+/// Show every strategy side by side: size, score and survivors
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each strategy is scored against both presets, and also against --faults if that names something else.
+
+Examples:
+  faultcut compare -e 'a && !b && d || !c && d || e'
+  faultcut compare brakes.spec --output strategies.csv")]
+pub struct Args {
+    #[command(flatten)]
+    faults: FaultArgs,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub fn run(args: &Args) -> Result<Status, Problem> {
+    let mut session = Session::open("compare", &args.shared, &args.faults.mutant)?;
+    let options = session.options(&args.faults);
+    session.report(|subject| compare(subject, &options))
+}
