@@ -1,9 +1,10 @@
 //! The user's tests, and the fewest new ones that make them complete.
 
-use faultcut_logic::{Catalogue, Decision, Run, Suite, Test, Verdict, replay};
+use faultcut_logic::{Catalogue, Decision, Pairs, Run, Suite, Test, Verdict, replay};
 use fixedbitset::FixedBitSet;
 
 use crate::generate::{catalogue, solve};
+use crate::mcdc::add_pairs;
 use crate::report::{GivenReport, SuiteReport, TestReport};
 use crate::table::Role;
 use crate::trial::{Trial, Tried};
@@ -25,13 +26,14 @@ pub fn extend(subject: &Subject, table: &TestTable, options: &Options) -> Result
     let catalogue = catalogue(decision, options)?;
     let mut trial = Trial::new(decision, &catalogue, table, &options.budget)?;
     let earnings = trial.earnings().map_err(|error| Problem::of_solver(error, decision))?;
-    let Completion { mut suite, given } =
+    let Completion { mut suite, given, pairs } =
         complete(decision, &catalogue, &trial.rows, &earnings.detected, options)?;
     suite.lower_bound = suite.lower_bound.map(|new| given + new);
     let mut report = SuiteReport::new(subject, &catalogue, suite, options);
     add_rows(&mut report, &trial.rows, table);
     report.lower_bound = report.lower_bound.map(|bound| bound + trial.rows.len() - given);
     name_new_tests(&mut report, trial.rows.len());
+    add_pairs(&mut report, decision, &trial.rows, pairs);
     Ok(report)
 }
 
@@ -41,6 +43,8 @@ pub(crate) struct Completion {
     pub suite: Suite,
     /// How many of its tests are the user's.
     pub given: usize,
+    /// Its MC/DC pairs, if they were asked for.
+    pub pairs: Option<Pairs>,
 }
 
 /// Completes `rows`, which have `detected` some mutants.
@@ -51,7 +55,7 @@ pub(crate) fn complete(
     detected: &FixedBitSet,
     options: &Options,
 ) -> Result<Completion, Problem> {
-    let mut suite = solve(decision, catalogue, options, Some((rows, detected)))?;
+    let (mut suite, pairs) = solve(decision, catalogue, options, Some((rows, detected)))?;
     let test = |row: &Tried| {
         let expected =
             row.result.map_or_else(|| decision.evaluate(&row.values), Ok).map_err(Problem::internal)?;
@@ -64,7 +68,7 @@ pub(crate) fn complete(
     lucky.iter().for_each(|&at| suite.verdicts[at] = Verdict::Detected);
     replay(decision, catalogue, &suite)?;
     lucky.iter().for_each(|&at| suite.verdicts[at] = Verdict::Undecided);
-    Ok(Completion { suite, given })
+    Ok(Completion { suite, given, pairs })
 }
 
 /// Undecided mutants that our fill of an open row happens to detect. Replay sees that fill, but the row as

@@ -7,7 +7,6 @@ use fixedbitset::FixedBitSet;
 use crate::mcdc::{add_pairs, sound_rows};
 use crate::report::SuiteReport;
 use crate::trial::Tried;
-use crate::trial::Tried;
 use crate::{Options, Problem, Subject, strategy};
 
 /// The fewest tests that detect every detectable fault of the chosen classes. The suite has been replayed
@@ -27,7 +26,7 @@ pub fn generate(subject: &Subject, options: &Options) -> Result<SuiteReport, Pro
     }
     let decision = &subject.decision;
     let catalogue = catalogue(decision, options)?;
-    let (suite, pairs) = solve_with_pairs(decision, &catalogue, options, None, &[])?;
+    let (suite, pairs) = solve(decision, &catalogue, options, None)?;
     replay(decision, &catalogue, &suite)?;
     let mut report = SuiteReport::new(subject, &catalogue, suite, options);
     add_pairs(&mut report, decision, &[], pairs);
@@ -40,23 +39,13 @@ pub(crate) fn catalogue(decision: &Decision, options: &Options) -> Result<Catalo
         .map_err(|error| Problem::of_solver(error, decision))
 }
 
-/// Tests for what the `given` rows, with the mutants that they detect, leave to do. The caller replays them.
+/// Tests for what the `given` rows, with the mutants that they detect, leave to do, and any MC/DC
+/// pairs that `options` asks for. The caller replays the tests.
 pub(crate) fn solve(
     decision: &Decision,
     catalogue: &Catalogue,
     options: &Options,
     given: Option<(&[Tried], &FixedBitSet)>,
-) -> Result<Suite, Problem> {
-    solve_with_pairs(decision, catalogue, options, detected, &[]).map(|(suite, _)| suite)
-}
-
-/// The same, with the MC/DC pairs that `options` asks for, in which the user's `rows` take part.
-pub(crate) fn solve_with_pairs(
-    decision: &Decision,
-    catalogue: &Catalogue,
-    options: &Options,
-    detected: Option<&FixedBitSet>,
-    rows: &[Tried],
 ) -> Result<(Suite, Option<Pairs>), Problem> {
     if let Some(chosen) = options.strategy {
         return Err(strategy::takes_no_more(chosen));
@@ -68,7 +57,7 @@ pub(crate) fn solve_with_pairs(
     }
     let request = Request { budget: options.budget.clone(), detected, ends: &ends };
     let solved = match options.mcdc {
-        Some(form) => generate_mcdc(decision, catalogue, &request, form, &sound_rows(rows)).map(|(suite, pairs)| (suite, Some(pairs))),
+        Some(form) => generate_mcdc(decision, catalogue, &request, form, &sound_rows(rows.unwrap_or_default())).map(|(suite, pairs)| (suite, Some(pairs))),
         None => faultcut_solve::generate(decision, catalogue, &request).map(|suite| (suite, None)),
     };
     solved.map_err(|error| Problem::of_solver(error, decision))

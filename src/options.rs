@@ -1,6 +1,6 @@
 //! What is asked of a decision's suite, and of the report on it.
 
-use faultcut_logic::FaultSet;
+use faultcut_logic::{FaultSet, McdcForm};
 use faultcut_solve::{Budget, Strategy};
 
 /// The choices that the commands share. The default is the command line's.
@@ -11,6 +11,8 @@ pub struct Options {
     /// A strategy of the literature, whose tests are then only scored against `faults`; the command line makes
     /// those `dnf` by default. Without one, the suite is the smallest that is complete.
     pub strategy: Option<Strategy>,
+    /// The form of MC/DC in which each clause must have its pair too, if it can.
+    pub mcdc: Option<McdcForm>,
     /// How hard to search, and what may end the search early.
     pub budget: Budget,
     /// Whether the suite must also hold the two ends of each written range.

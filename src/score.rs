@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use faultcut_logic::{Catalogue, Decision, MutantId, Run, Test, Verdict};
+use faultcut_logic::{Catalogue, Decision, McdcForm, MutantId, Run, Test, Verdict};
 
 use crate::extend::{Completion, add_rows, complete};
 use crate::generate::catalogue;
+use crate::mcdc::add_coverage;
 use crate::report::{Faults, Head, ScoreReport, SuiteReport, Survivors};
 use crate::trial::Trial;
 use crate::{Options, Problem, Subject, TestTable};
@@ -28,8 +29,8 @@ pub fn score(subject: &Subject, table: &TestTable, options: &Options) -> Result<
     let mut trial = Trial::new(decision, &catalogue, table, &options.budget)?;
     let earnings = trial.earnings().map_err(|error| Problem::of_solver(error, decision))?;
     let needless = trial.needless(&earnings).map_err(|error| Problem::of_solver(error, decision))?;
-    let Completion { mut suite, given } =
-        complete(decision, &catalogue, &trial.rows, &earnings.detected, options)?;
+    let faults_only = Options { mcdc: None, ..options.clone() };
+    let Completion { mut suite, given, .. } = complete(decision, &catalogue, &trial.rows, &earnings.detected, &faults_only)?;
     let missing = suite.tests.split_off(given);
     let survivors: Vec<_> =
         earnings.detected.zeroes().filter(|&at| suite.verdicts[at] == Verdict::Detected).collect();
@@ -37,9 +38,11 @@ pub fn score(subject: &Subject, table: &TestTable, options: &Options) -> Result<
     suite.lower_bound = None;
     let mut suite = SuiteReport::new(subject, &catalogue, suite, options);
     add_rows(&mut suite, &trial.rows, table);
+    add_coverage(&mut suite, decision, &trial.rows, options)?;
     Ok(ScoreReport {
         score: suite.mutants.score(),
         min_score: options.min_score,
+        required_mcdc: options.mcdc.map(McdcForm::name),
         survivors: group(decision, &catalogue, &suite.head, &survivors, missing)?,
         needless: needless.into_iter().map(|at| suite.tests[at].id.clone()).collect(),
         suite,

@@ -7,6 +7,7 @@ mod explanation;
 mod fault;
 mod finding;
 mod given;
+mod mcdc;
 mod point;
 mod reliance;
 mod score;
@@ -23,6 +24,7 @@ pub use explanation::{ListedMutant, PointSets, RankingReport, SetReport, SizeRep
 pub use fault::{Fault, Faults};
 pub use finding::{FindingKind, FindingReport};
 pub use given::{Flaw, FlawKind, GivenReport};
+pub use mcdc::{ClauseCoverage, Coverage, McdcReport, MissingTest};
 pub use point::{Point, Spelling};
 pub use reliance::{PremiseReport, RelianceReport};
 pub use score::{ScoreReport, Survivors};

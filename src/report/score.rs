@@ -15,6 +15,9 @@ pub struct ScoreReport {
     /// The score that is good enough. Without one, no mutant may survive.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_score: Option<f64>,
+    /// The form of MC/DC in which no pair may be missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub required_mcdc: Option<&'static str>,
     /// The mutants that survive, each under one test that would detect it.
     pub survivors: Vec<Survivors>,
     /// The ids of tests that can all be dropped together with no loss of score.
@@ -34,6 +37,11 @@ pub struct Survivors {
 }
 
 impl ScoreReport {
+    /// Whether a clause lacks a pair that it could have, in the form of MC/DC that is required.
+    pub fn lacks_pairs(&self) -> bool {
+        self.suite.mcdc.iter().any(|mcdc| Some(mcdc.form.name()) == self.required_mcdc && mcdc.missing > 0)
+    }
+
     /// Whether the score is good enough.
     pub fn is_enough(&self) -> bool {
         self.min_score.map_or(self.suite.mutants.survived == 0, |least| self.score >= least)

@@ -7,7 +7,7 @@ use faultcut_solve::End;
 use serde::{Serialize, Serializer};
 
 use super::test::{add_reasons, mark_traps};
-use super::{ClassTally, Faults, FindingReport, Point, RelianceReport, Spelling, Tally, TestReport, as_text};
+use super::{ClassTally, Faults, FindingReport, McdcReport, Point, RelianceReport, Spelling, Tally, TestReport, as_text};
 use crate::{Options, Subject, source};
 
 /// What every report says of its decision.
@@ -88,6 +88,9 @@ pub struct SuiteReport {
     pub equivalent_because: Vec<RelianceReport>,
     /// The logic that was proven needless.
     pub findings: Vec<FindingReport>,
+    /// The MC/DC of the tests: in the form that was asked for, or for a score in all three.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mcdc: Vec<McdcReport>,
 }
 
 impl Head {
@@ -152,6 +155,7 @@ impl SuiteReport {
                 Faults::MOST,
             ),
             by_trap: Faults::default(),
+            mcdc: Vec::new(),
             equivalent_because: RelianceReport::all(decision, catalogue, &suite.verdicts, &options.budget),
             findings: source::confirmed(subject, suite.findings)
                 .into_iter()

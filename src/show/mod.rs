@@ -6,6 +6,7 @@ mod explanation;
 mod given;
 mod grid;
 mod head;
+mod mcdc;
 mod page;
 mod points;
 mod reliance;

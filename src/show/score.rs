@@ -34,10 +34,11 @@ impl Report for ScoreReport {
             );
         }
         self.show_survivors(page);
+        self.suite.show_mcdc(page);
     }
 
     fn status(&self) -> Status {
-        self.suite.status().max(Status::FallsShort.when(!self.is_enough()))
+        self.suite.status().max(Status::FallsShort.when(!self.is_enough() || self.lacks_pairs()))
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -162,7 +163,7 @@ pub struct ScoreTotals {
 impl Summary<ScoreReport> for ScoreTotals {
     fn add(&mut self, report: &ScoreReport) {
         self.decisions += 1;
-        self.short += usize::from(!report.is_enough() || report.suite.has_wrong_outcomes());
+        self.short += usize::from(!report.is_enough() || report.lacks_pairs() || report.suite.has_wrong_outcomes());
         self.mutants += report.suite.mutants;
     }
 

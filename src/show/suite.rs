@@ -23,11 +23,12 @@ impl Report for SuiteReport {
         page.line(if is_complete { Tone::Good } else { Tone::Warning }, &self.claim());
         self.show_flaws(page);
         self.show_caveats(page);
+        self.show_mcdc(page);
     }
 
     fn status(&self) -> Status {
         let is_unsure = |test: &TestReport| test.flaw().is_some_and(|flaw| flaw.kind == FlawKind::Undecided);
-        let is_incomplete = self.mutants.undecided > 0 || self.tests.iter().any(is_unsure);
+        let is_incomplete = self.mutants.undecided > 0 || self.tests.iter().any(is_unsure) || self.mcdc.iter().any(|form| form.undecided > 0);
         Status::Incomplete.when(is_incomplete).max(Status::FallsShort.when(self.has_wrong_outcomes()))
     }
 
@@ -35,7 +36,7 @@ impl Report for SuiteReport {
         let undecided = self.undecided.listed.iter().take(MOST_UNDECIDED);
         let undecided = undecided.map(|fault| format!("undecided: {}", fault.summary()));
         let findings = self.main_findings().iter().take(MOST_FINDINGS).map(|finding| finding.message.clone());
-        self.complaints().map(|(_, text)| text).chain(undecided).chain(findings).collect()
+        self.complaints().map(|(_, text)| text).chain(undecided).chain(findings).chain(self.mcdc_warnings()).collect()
     }
 }
 
@@ -54,7 +55,8 @@ impl SuiteReport {
         };
         let split = |given| format!(" ({} yours, {} new)", grouped(given), grouped(self.tests.len() - given));
         let (tests, split) = (counted(self.tests.len(), "test"), self.given.map(split).unwrap_or_default());
-        format!("{tests}{split}{size}: {}{classes}", verdicts(self.mutants))
+        let mcdc = self.mcdc.first().map(|mcdc| format!(" for {} MC/DC", mcdc.form)).unwrap_or_default();
+        format!("{tests}{split}{mcdc}{size}: {}{classes}", verdicts(self.mutants))
     }
 
     fn show_tests(&self, page: &mut Page) {

@@ -8,6 +8,7 @@ mod harness;
 mod mcdc;
 mod source;
 mod output;
+mod papers;
 mod score;
 mod tables;
 mod numbers;

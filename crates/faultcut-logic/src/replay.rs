@@ -40,6 +40,12 @@ pub enum ReplayError {
     /// An input refutes a finding.
     #[error("the finding {0:?} is not so")]
     FalseFinding(Finding),
+    /// The two tests given as the MC/DC pair of the clause at this position are not one.
+    #[error("the MC/DC pair of clause {} does not hold", .0 + 1)]
+    WrongPair(usize),
+    /// The clause at this position is said to have no MC/DC pair, and has one.
+    #[error("clause {} is said to have no MC/DC pair, but it has one", .0 + 1)]
+    MissedPair(usize),
     /// The DNF is not the same function as the decision.
     #[error("the disjunctive normal form differs from the decision")]
     WrongDnf,

@@ -6,7 +6,9 @@ use fixedbitset::FixedBitSet;
 use crate::SolveError;
 use crate::budget::Budget;
 use crate::ends::{End, with_ends};
+use crate::engine::Cover;
 use crate::findings::findings;
+use crate::objective::Objectives;
 use crate::prover::Prover;
 use crate::targets::Targets;
 
@@ -26,17 +28,38 @@ pub struct Request<'a> {
 /// With [`Request::detected`], the tests and the bound are the new ones alone, while the verdicts count the
 /// caller's tests too.
 pub fn generate(decision: &Decision, catalogue: &Catalogue, request: &Request) -> Result<Suite, SolveError> {
+    generate_by(decision, catalogue, request, |prover, objectives| {
+        let cover = prover.cover(objectives)?;
+        let values = prover.plain_values(objectives, cover.points.clone());
+        Ok((cover, values))
+    })
+}
+
+/// As [`generate`], where `choose` gives the cover of the objectives and the values of its tests.
+pub(crate) fn generate_by(
+    decision: &Decision,
+    catalogue: &Catalogue,
+    request: &Request,
+    mut choose: impl FnMut(&mut Prover, &Objectives) -> Result<(Cover, Vec<Vec<Value>>), SolveError>,
+) -> Result<Suite, SolveError> {
     let (catalogue, ends) = with_ends(decision, catalogue, request.ends);
     let catalogue = &*catalogue;
     let mut prover = Prover::new(decision, catalogue, request.budget.clone())?;
     let mut targets = Targets::new(&mut prover, catalogue, request.detected);
-    prover.add_possible(&ends, &mut targets.objectives);
+    let mut stricter = targets.preferring_results(&mut prover, catalogue, request.detected);
+    for objectives in stricter.iter_mut().chain([&mut targets.objectives]) {
+        prover.add_possible(&ends, objectives);
+    }
     let findings = findings(&mut prover, decision)?;
     if request.budget.stop.is_due() && targets.verdicts.contains(&Verdict::Undecided) {
         return Err(SolveError::Stopped);
     }
-    let cover = prover.cover(&targets.objectives)?;
-    let tests = tests(decision, prover.plain_values(&targets.objectives, cover.points))?;
+    // The bound is on every suite that detects the mutants, those that lean on traps too.
+    let (cover, mut values) = choose(&mut prover, &targets.objectives)?;
+    if let Some(stricter) = stricter {
+        (_, values) = choose(&mut prover, &stricter)?;
+    }
+    let tests = tests(decision, values)?;
     // A certificate speaks of mutants alone.
     let certificate = cover.certificate.filter(|_| ends.is_empty()).map(|certificate| targets.name(&prover, catalogue, certificate));
     let mut verdicts = targets.verdicts;

@@ -38,9 +38,14 @@ impl Prover<'_> {
         }
     }
 
+    /// For each guard of `objectives`, the points of `table` in the domain on which it holds.
+    pub(crate) fn guarded(&self, table: &Table, objectives: &Objectives) -> bits::Matrix {
+        let guards: Vec<Lit> = objectives.guards().collect();
+        table.evaluate(&self.conditions.circuit, self.conditions.domain(), &guards)
+    }
+
     fn survey_table(&self, table: &Table, wanted: &Objectives, survey: &mut Survey) {
-        let guards: Vec<Lit> = wanted.guards().collect();
-        let points = table.evaluate(&self.conditions.circuit, self.conditions.domain(), &guards);
+        let points = self.guarded(table, wanted);
         for ((guard, codes), points) in wanted.rows().zip(points.iter()) {
             let is_met = |&signal: &Lit| table.narrow(points, signal).any(|word| word != 0);
             survey.possible.extend_row(guard, signals(codes).filter(is_met));

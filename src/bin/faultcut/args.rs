@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use faultcut::write::Format;
-use faultcut::{Effort, FaultSet};
+use faultcut::{McdcForm, Effort, FaultSet};
 
 use crate::input::InputArgs;
 use crate::select::Selection;
@@ -65,3 +65,8 @@ fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or_else(|| "give a number of seconds, such as 30 or 0.5".to_owned())
 }
+
+pub const MCDC_FORMS: &[Named<McdcForm>] = &{
+    let [masking, short_circuit, unique_cause] = McdcForm::ALL;
+    [(masking.name(), masking), (short_circuit.name(), short_circuit), (unique_cause.name(), unique_cause)]
+};

@@ -7,3 +7,4 @@ mod printing;
 mod replaying;
 mod retyping;
 mod running;
+mod mcdc;

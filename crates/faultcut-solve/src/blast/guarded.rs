@@ -24,6 +24,11 @@ impl Guarded {
         formula: &Formula,
         atom: impl Fn(AtomId) -> Self,
     ) -> Self {
+        Self::of_nodes(circuit, formula, atom)[formula.root().index()]
+    }
+
+    /// The outcome that each node of `formula` has if it is evaluated.
+    pub(crate) fn of_nodes(circuit: &mut Circuit, formula: &Formula, atom: impl Fn(AtomId) -> Self) -> Vec<Self> {
         let mut nodes: Vec<Self> = Vec::with_capacity(formula.nodes().len());
         for node in formula.nodes() {
             nodes.push(match *node {
@@ -36,7 +41,7 @@ impl Guarded {
                 }
             });
         }
-        nodes[formula.root().index()]
+        nodes
     }
 
     fn negate(self, circuit: &mut Circuit) -> Self {

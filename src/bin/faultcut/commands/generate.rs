@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use faultcut::write::{Format, Harness};
-use faultcut::{FaultSet, Options, Problem, Status, Strategy, TestTable, extend, generate};
+use faultcut::{FaultSet, McdcForm, Options, Problem, Status, Strategy, TestTable, extend, generate};
 
-use crate::args::{FaultArgs, Named, Shared, one_of};
+use crate::args::{FaultArgs, MCDC_FORMS, Named, Shared, one_of};
 use crate::output::is_same_file;
 use crate::session::Session;
 use crate::user_tests::Tests;
@@ -26,6 +26,9 @@ pub struct Args {
     /// How to pick the tests; all but minimal work on the DNF, and are scored against dnf by default
     #[arg(long, value_name = "NAME", default_value = "minimal", value_parser = one_of(STRATEGIES))]
     strategy: Named<Option<Strategy>>,
+    /// Also give each clause a pair of tests in this form of MC/DC
+    #[arg(long, value_name = "FORM", value_parser = one_of(MCDC_FORMS))]
+    mcdc: Option<Named<McdcForm>>,
     /// Also put the two ends of each declared range into the suite
     #[arg(long)]
     boundaries: bool,
@@ -50,8 +53,13 @@ pub struct Args {
     shared: Shared,
 }
 
-const STRATEGIES: &[Named<Option<Strategy>>] =
-    &[("minimal", None), named(Strategy::Bmis), named(Strategy::Emis), named(Strategy::Mumcut), named(Strategy::MaxA)];
+const STRATEGIES: &[Named<Option<Strategy>>] = &[
+    ("minimal", None),
+    named(Strategy::Bmis),
+    named(Strategy::Emis),
+    named(Strategy::Mumcut),
+    named(Strategy::MaxA),
+];
 
 const fn named(strategy: Strategy) -> Named<Option<Strategy>> {
     (strategy.name(), Some(strategy))
@@ -61,9 +69,12 @@ pub fn run(args: &Args) -> Result<Status, Problem> {
     let mut session = Session::open("generate", &args.shared, &args.faults.mutant)?;
     let (name, strategy) = args.strategy;
     session.record("strategy", strategy.map_or("", |_| name));
-    let faults = FaultArgs { faults: args.faults.faults.or(strategy.map(|_| FaultSet::DNF)), ..args.faults.clone() };
+    session.record("mcdc", args.mcdc.map_or("", |(name, _)| name));
+    let faults =
+        FaultArgs { faults: args.faults.faults.or(strategy.map(|_| FaultSet::DNF)), ..args.faults.clone() };
     let options = Options {
         strategy,
+        mcdc: args.mcdc.map(|(_, form)| form),
         reasons: args.reasons || matches!(session.layout.format, Format::Json | Format::Xlsx),
         clause_values: args.clauses,
         boundaries: args.boundaries,

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use faultcut::{Options, Problem, Status, score};
+use faultcut::{McdcForm, Options, Problem, Status, score};
 
-use crate::args::{FaultArgs, Shared};
+use crate::args::{FaultArgs, MCDC_FORMS, Named, Shared, one_of};
 use crate::session::{Session, protect};
 use crate::user_tests::Tests;
 
@@ -21,6 +21,9 @@ pub struct Args {
     /// Succeed if every decision scores at least this; without it, no fault may survive
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     min_score: Option<f64>,
+    /// Also fail if a clause lacks a pair that it could have in this form of MC/DC
+    #[arg(long, value_name = "FORM", value_parser = one_of(MCDC_FORMS))]
+    mcdc: Option<Named<McdcForm>>,
     #[command(flatten)]
     faults: FaultArgs,
     #[command(flatten)]
@@ -30,7 +33,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status, Problem> {
     protect(&args.shared, &args.tests)?;
     let mut session = Session::open("score", &args.shared, &args.faults.mutant)?;
-    let options = Options { min_score: args.min_score, ..session.options(&args.faults) };
+    session.record("mcdc", args.mcdc.map_or("", |(name, _)| name));
+    let options = Options { min_score: args.min_score, mcdc: args.mcdc.map(|(_, form)| form), ..session.options(&args.faults) };
     args.min_score.into_iter().for_each(|least| session.record("min-score", least));
     let tests = Tests::load(&mut session, &args.tests)?;
     session.report(|subject| score(subject, &tests.table, &options))

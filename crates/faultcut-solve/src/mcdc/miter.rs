@@ -1,0 +1,154 @@
+//! Whether a clause has a pair at all, and if not why: SAT on two copies of the decision, a test each.
+
+use faultcut_logic::{Formula, McdcForm, NodeId, Obstacle};
+
+use super::view::{View, of_signals};
+use crate::circuit::{Circuit, Lit};
+use crate::prover::Prover;
+use crate::sat::{Answer, Sat};
+use crate::space::{Point, Tie};
+
+/// The conflicts that one question may take, times the circuit's gates, at normal effort.
+const WORK: u64 = 400_000_000;
+const LEAST_CONFLICTS: u32 = 100;
+/// A longer list of clauses to blame is not made shorter.
+const MOST_BLAMED: usize = 16;
+
+pub(super) enum Search {
+    Pair([Point; 2]),
+    Impossible,
+    Unknown,
+}
+
+/// One form on both copies. The clause in question is false in the first and true in the second.
+struct Views {
+    copies: [View; 2],
+    outcomes_differ: Lit,
+    /// For each clause, where it is as alike in the two as the form asks of the other clauses.
+    alike: Vec<Lit>,
+}
+
+pub(super) struct Miter {
+    circuit: Circuit,
+    sat: Sat,
+    copies: [(Vec<Lit>, Tie); 2],
+    /// By form.
+    views: [Views; 3],
+    clauses: Vec<NodeId>,
+    /// What the next question may take. Each one that fails halves it, which bounds the sum.
+    conflicts: u32,
+}
+
+impl Miter {
+    pub fn new(prover: &Prover, formula: &Formula) -> Self {
+        let (mut circuit, mut sat, space) = (Circuit::default(), Sat::default(), &prover.space);
+        let copies = [(); 2].map(|()| {
+            let signals: Vec<Lit> = (0..space.signal_count()).map(|_| circuit.input()).collect();
+            let tie = space.tie(&mut circuit, &signals);
+            tie.holds.iter().for_each(|&lit| sat.require_any(&circuit, &[lit]));
+            (signals, tie)
+        });
+        let views = McdcForm::ALL.map(|form| {
+            let view = |(signals, _): &(Vec<Lit>, Tie)| {
+                View::new(&mut circuit, formula, form, of_signals(space, |at| signals[at]))
+            };
+            let views = copies.each_ref().map(view);
+            Views::new(&mut circuit, form, views)
+        });
+        views[0].copies.iter().for_each(|view| sat.require_any(&circuit, &[!view.result.trap]));
+        let conflicts = prover.budget.effort.scale(WORK) / (circuit.gates().len() as u64 + 2000);
+        let conflicts = u32::try_from(conflicts).unwrap_or(u32::MAX).max(LEAST_CONFLICTS);
+        Self {
+            circuit,
+            sat,
+            copies,
+            views,
+            clauses: formula.clauses().map(|(node, _)| node).collect(),
+            conflicts,
+        }
+    }
+
+    pub fn search(&mut self, prover: &mut Prover, form: McdcForm, clause: usize) -> Search {
+        if prover.budget.stop.is_due() {
+            return Search::Unknown;
+        }
+        let others: Vec<usize> = (0..self.clauses.len()).filter(|&other| other != clause).collect();
+        match self.ask(&self.views[form as usize].pair(clause, &others)) {
+            Answer::Possible => Search::Pair(self.copies.each_ref().map(|(signals, tie)| {
+                prover.space.learn(tie, &self.sat);
+                let mut point = Point::with_capacity(signals.len());
+                point.extend((0..signals.len()).filter(|&at| self.sat.value(signals[at])));
+                point
+            })),
+            Answer::Impossible => Search::Impossible,
+            Answer::Unknown => Search::Unknown,
+        }
+    }
+
+    /// Why `clause`, which is known to have no pair, has none.
+    pub fn obstacle(&mut self, form: McdcForm, clause: usize) -> Obstacle {
+        let sides = self.views[form as usize].copies[0].clauses[clause].sides;
+        if let Some(side) = sides.iter().position(|&side| self.ask(&[side]) == Answer::Impossible) {
+            return Obstacle::NeverDecides(side == 1);
+        }
+        let mut blamed: Vec<usize> = (0..self.clauses.len()).filter(|&other| other != clause).collect();
+        if self.rules_out(form, clause, &blamed) {
+            let alike = &self.views[form as usize].alike;
+            blamed.retain(|&other| alike[other] != Lit::TRUE && self.sat.is_to_blame(alike[other]));
+        }
+        for other in blamed.clone().into_iter().rev().take(MOST_BLAMED) {
+            let rest: Vec<usize> = blamed.iter().copied().filter(|&kept| kept != other).collect();
+            if self.rules_out(form, clause, &rest) {
+                blamed = rest;
+            }
+        }
+        match blamed.is_empty() {
+            true => Obstacle::SameOutcome,
+            false => Obstacle::Coupled(blamed.into_iter().map(|other| self.clauses[other]).collect()),
+        }
+    }
+
+    fn rules_out(&mut self, form: McdcForm, clause: usize, alike: &[usize]) -> bool {
+        self.ask(&self.views[form as usize].pair(clause, alike)) == Answer::Impossible
+    }
+
+    /// Small numbers are tried first, since hard arithmetic often has an easy answer among them.
+    fn ask(&mut self, lits: &[Lit]) -> Answer {
+        let [(_, first), (_, second)] = &self.copies;
+        for (first, second) in first.gentle.iter().zip(&second.gentle) {
+            if self.sat.solve(&self.circuit, &[lits, first, second].concat(), self.conflicts / 4)
+                == Answer::Possible
+            {
+                return Answer::Possible;
+            }
+        }
+        let answer = self.sat.solve(&self.circuit, lits, self.conflicts);
+        if answer == Answer::Unknown {
+            self.conflicts = (self.conflicts / 2).max(LEAST_CONFLICTS);
+        }
+        answer
+    }
+}
+
+impl Views {
+    fn new(circuit: &mut Circuit, form: McdcForm, copies: [View; 2]) -> Self {
+        let alike = copies[0].clauses.iter().zip(&copies[1].clauses).map(|(one, other)| {
+            let clashes = [0, 1].map(|value| match form {
+                McdcForm::UniqueCause => circuit.xor(one.states[value], other.states[value]),
+                McdcForm::ShortCircuit | McdcForm::Masking => {
+                    circuit.and(one.states[value], other.states[1 - value])
+                }
+            });
+            !circuit.any(clashes)
+        });
+        let alike = alike.collect();
+        Self { outcomes_differ: circuit.xor(copies[0].result.value, copies[1].result.value), alike, copies }
+    }
+
+    /// What makes the copies a pair for `clause`, as far as the clauses `others` go.
+    fn pair(&self, clause: usize, others: &[usize]) -> Vec<Lit> {
+        let sides = [0, 1].map(|side| self.copies[side].clauses[clause].sides[side]);
+        let alike = others.iter().map(|&other| self.alike[other]).filter(|&lit| lit != Lit::TRUE);
+        sides.into_iter().chain([self.outcomes_differ]).chain(alike).collect()
+    }
+}

@@ -1,0 +1,172 @@
+//! MC/DC: suites that have a pair of tests for each clause, and what the user's own tests lack of that.
+//!
+//! Every pair that leaves this module has been replayed by code that cannot see it.
+
+mod exact;
+mod grow;
+mod halves;
+mod ledger;
+mod local;
+mod miter;
+mod plan;
+mod pool;
+mod rows;
+mod view;
+
+use faultcut_logic::{
+    Catalogue, Decision, FaultSet, McdcForm, Pairing, Pairs, Suite, Test, Value, replay_pairs,
+};
+
+use crate::SolveError;
+use crate::budget::Budget;
+use crate::engine::Cover;
+use crate::generate::{Request, generate_by, tests};
+use crate::objective::Objectives;
+use crate::prover::Prover;
+use crate::space::Point;
+use grow::Grower;
+use halves::Lens;
+use ledger::Ledger;
+use miter::Miter;
+use plan::Plan;
+use rows::{Fixed, Rows};
+
+/// What it takes to complete the user's tests in one form.
+#[derive(Clone, Debug)]
+pub struct Completion {
+    /// Each clause's pair. Positions count the user's rows first, and then `tests`.
+    pub pairs: Pairs,
+    /// The tests to add.
+    pub tests: Vec<Test>,
+    /// No fewer will do.
+    pub lower_bound: usize,
+}
+
+/// As [`generate`](crate::generate), but the tests also give each clause a pair in `form`, if it has one.
+///
+/// `rows` are tests that the caller has already, with `None` for a value left open. The suite and its bound
+/// leave them out, and the positions in the pairs count them first.
+pub fn generate_mcdc(
+    decision: &Decision,
+    catalogue: &Catalogue,
+    request: &Request,
+    form: McdcForm,
+    rows: &[&[Option<Value>]],
+) -> Result<(Suite, Pairs), SolveError> {
+    let mut pairs = Pairs { form, clauses: Vec::new() };
+    let suite = generate_by(decision, catalogue, request, |prover, objectives| {
+        let solved = Job::new(prover, decision, catalogue, rows)?.solve(prover, form, objectives)?;
+        pairs = solved.pairs;
+        Ok((solved.cover, solved.values))
+    })?;
+    Ok((suite, pairs))
+}
+
+/// For each form, the pairs among `rows` and the fewest tests that give the other clauses theirs.
+pub fn complete_mcdc(
+    decision: &Decision,
+    rows: &[&[Option<Value>]],
+    budget: &Budget,
+) -> Result<Vec<Completion>, SolveError> {
+    let catalogue = Catalogue::new(decision, FaultSet::NONE, None);
+    let mut prover = Prover::new(decision, &catalogue, budget.clone())?;
+    let mut job = Job::new(&prover, decision, &catalogue, rows)?;
+    let complete = |form| {
+        let Solved { cover, values, pairs } = job.solve(&mut prover, form, &Objectives::default())?;
+        Ok(Completion { pairs, tests: tests(decision, values)?, lower_bound: cover.lower_bound })
+    };
+    McdcForm::ALL.into_iter().map(complete).collect()
+}
+
+/// What the forms share.
+struct Job<'a> {
+    decision: &'a Decision,
+    rows: Rows,
+    /// How many rows the user gave.
+    given: usize,
+    miter: Option<Miter>,
+}
+
+struct Solved {
+    cover: Cover,
+    /// The new tests.
+    values: Vec<Vec<Value>>,
+    pairs: Pairs,
+}
+
+impl<'a> Job<'a> {
+    fn new(
+        prover: &Prover,
+        decision: &'a Decision,
+        catalogue: &Catalogue,
+        rows: &[&[Option<Value>]],
+    ) -> Result<Self, SolveError> {
+        Ok(Self {
+            decision,
+            rows: Rows::new(prover, decision, catalogue, rows)?,
+            given: rows.len(),
+            miter: None,
+        })
+    }
+
+    fn solve(
+        &mut self,
+        prover: &mut Prover,
+        form: McdcForm,
+        objectives: &Objectives,
+    ) -> Result<Solved, SolveError> {
+        let mut grower = Grower::new(prover, &self.decision.formula, form, &mut self.miter);
+        let fixed = self.rows.fixed(prover, &grower.lens);
+        let cover =
+            Plan { prover, grower: &mut grower, objectives, fixed: &fixed.ledger, rows: self.rows.len() }
+                .run()?;
+        let values = plain_values(prover, &grower.lens, &fixed.ledger, objectives, cover.points.clone());
+        let points = values.iter().map(|values| prover.space.point_of(values)).collect();
+        let ledger = fixed.ledger.with(grower.lens.see(prover, points));
+        let pairing = |(clause, pair): (usize, &Option<_>)| {
+            pair.map_or_else(|| grower.unpaired(prover, clause), Pairing::Pair)
+        };
+        let pairs = Pairs { form, clauses: ledger.pairs.iter().enumerate().map(pairing).collect() };
+        let pairs = replayed(self.decision, pairs, &fixed, self.given, &values)?;
+        Ok(Solved { cover, values, pairs })
+    }
+}
+
+/// Values for `points`, as plain as they can be while the objectives are met and the pairs hold.
+fn plain_values(
+    prover: &mut Prover,
+    lens: &Lens,
+    fixed: &Ledger,
+    objectives: &Objectives,
+    points: Vec<Point>,
+) -> Vec<Vec<Value>> {
+    if prover.space.numeric_factors().next().is_some()
+        && let Some(pairs) = fixed.with(lens.see(prover, points.clone())).objectives(lens, prover.circuit())
+    {
+        let mut all = objectives.clone();
+        pairs.iter().for_each(|objective| all.insert(objective));
+        return prover.plain_values(&all, points);
+    }
+    points.iter().map(|point| prover.space.realize(point)).collect()
+}
+
+/// Checks `pairs`, which count the tests of `fixed` and then `new`, and has them count all `given` rows first.
+fn replayed(
+    decision: &Decision,
+    mut pairs: Pairs,
+    fixed: &Fixed,
+    given: usize,
+    new: &[Vec<Value>],
+) -> Result<Pairs, SolveError> {
+    let tests: Vec<&[Value]> =
+        fixed.origins.iter().map(|&(_, fill)| fill).chain(new.iter().map(Vec::as_slice)).collect();
+    replay_pairs(decision, &tests, &pairs).map_err(|error| SolveError::Internal(error.to_string()))?;
+    let positions: Vec<usize> =
+        fixed.origins.iter().map(|&(row, _)| row).chain(given..given + new.len()).collect();
+    for pairing in &mut pairs.clauses {
+        if let Pairing::Pair(pair) = pairing {
+            *pair = pair.map(|test| positions[test]);
+        }
+    }
+    Ok(pairs)
+}
