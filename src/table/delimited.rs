@@ -12,7 +12,7 @@ const SAMPLE_ROWS: usize = 200;
 
 /// The rows of `text`, and its separator.
 pub(super) fn read(text: &str, file: &str) -> Result<(Sheet, u8), Problem> {
-    let delimiter = DELIMITERS.into_iter().max_by_key(|&it| rows_parted_by(text, it)).unwrap_or(b',');
+    let delimiter = DELIMITERS.into_iter().max_by_key(|&it| fitness(text, it)).unwrap_or(b',');
     let (mut reader, mut record) = (reader(text, delimiter), StringRecord::new());
     let mut lines = Lines { text: text.as_bytes(), at: 0, number: 1 };
     let mut sheet = Sheet::default();
@@ -36,11 +36,13 @@ fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
     ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
-fn rows_parted_by(text: &str, delimiter: u8) -> (usize, bool) {
+/// How many rows `delimiter` parts, and how many of those into as many cells as the next. A table of one
+/// column has no separator to see, and is taken to have commas.
+fn fitness(text: &str, delimiter: u8) -> (usize, usize, bool) {
     let rows = reader(text, delimiter).into_records().take(SAMPLE_ROWS).flatten();
-    let parted = rows.filter(|record| record.len() > 1).count();
-    // A table of one column has no separator to see, and is written back with commas.
-    (parted, parted == 0 && delimiter == b',')
+    let widths: Vec<_> = rows.map(|record| record.len()).filter(|&width| width > 1).collect();
+    let even = widths.windows(2).filter(|pair| pair[0] == pair[1]).count();
+    (widths.len(), even, widths.is_empty() && delimiter == b',')
 }
 
 /// A copy without the spare room that the longest row so far has left in `record`.

@@ -119,6 +119,11 @@ impl TestTable {
         Ok(table)
     }
 
+    /// The name that it was read under.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
     /// What kind of file it came from.
     pub fn dialect(&self) -> Dialect {
         self.dialect
@@ -148,8 +153,9 @@ impl TestTable {
                 (vec![json::read(&text, file)?], Dialect::Json)
             } else {
                 let (sheet, delimiter) = delimited::read(&text, file)?;
+                let has_returns = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
                 let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
-                (vec![sheet], Dialect::Delimited { delimiter, has_mark })
+                (vec![sheet], Dialect::Delimited { delimiter, has_mark, has_returns })
             }
         };
         sheets.iter_mut().for_each(|sheet| sheet.marks = Marks::of(&sheet.rows, dialect));

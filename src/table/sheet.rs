@@ -20,6 +20,8 @@ pub enum Dialect {
         delimiter: u8,
         /// Whether it starts with a byte-order mark, by which Excel knows Unicode.
         has_mark: bool,
+        /// Whether its lines end as on Windows.
+        has_returns: bool,
     },
     /// An Excel workbook.
     Workbook,
@@ -41,6 +43,8 @@ pub(crate) struct Row {
     /// Counted from 1: the line of delimited text, the row of a worksheet, or the test in JSON.
     pub number: usize,
     pub cells: StringRecord,
+    /// How many empty rows stand before it.
+    pub gap: usize,
 }
 
 impl Sheet {
@@ -49,7 +53,10 @@ impl Sheet {
             return Err(too_many_tests());
         }
         if !cells.as_slice().trim().is_empty() {
-            self.rows.push(Row { number, cells });
+            let is_text = self.name.is_none();
+            let breaks = |row: &Row| if is_text { row.cells.as_slice().matches('\n').count() } else { 0 };
+            let next = self.rows.last().map_or(1, |last| last.number + 1 + breaks(last));
+            self.rows.push(Row { number, cells, gap: number.saturating_sub(next) });
         }
         Ok(())
     }

@@ -10,9 +10,12 @@ use rustc_hash::FxHashMap;
 use super::rows::{Book, Cell};
 use super::suites::{MOST_SHARED, TESTS_SHEET, value_cell, write_decision};
 use super::{Format, Layout, Writer};
-use crate::report::{Spelling, SuiteReport};
-use crate::table::{Role, Row, input_title};
+use crate::report::{Spelling, SuiteReport, TestReport};
+use crate::table::{Block, Role, Row, Sheet, input_title};
 use crate::{Dialect, Problem, TestTable};
+
+/// The most empty rows in a run that are copied.
+const LONGEST_GAP: usize = 100;
 
 pub(super) struct Extended<'a, W: Write> {
     book: Book<W>,
@@ -39,32 +42,14 @@ struct Addition {
 }
 
 impl<'a, W: Write> Extended<'a, W> {
-    pub fn new(mut out: W, layout: &Layout, table: &'a TestTable) -> io::Result<Self> {
-        let book = match (layout.format, table.dialect()) {
-            (Format::Xlsx, _) | (_, Dialect::Workbook | Dialect::Json) => Book::new(out, layout),
-            (format, Dialect::Delimited { delimiter, has_mark }) => {
-                out.write_all(if has_mark { "\u{feff}".as_bytes() } else { b"" })?;
-                if format == Format::Csv && delimiter == b';' {
-                    Book::delimited(out, delimiter)
-                } else {
-                    Book::new(out, layout)
-                }
-            }
-        };
-        let additions = table.blocks.iter().map(|block| Addition {
-            width: table.sheets[block.sheet].rows[block.rows.start - 1..block.rows.end]
-                .iter()
-                .map(|row| row.cells.len())
-                .max()
-                .unwrap_or(0),
-            inputs: block.header.inputs.clone(),
-            decision: block.header.column(Role::Decision),
-            id: block.header.column(Role::Id),
-            expected: block.header.column(Role::Expected),
-            is_vacant: block.is_vacant,
-            ..Addition::default()
-        });
-        Ok(Self { book, table, additions: additions.collect(), reports: Vec::new() })
+    pub fn new(out: W, layout: &Layout, table: &'a TestTable) -> io::Result<Self> {
+        let additions = table.blocks.iter().map(|block| Addition::new(block, &table.sheets[block.sheet]));
+        Ok(Self {
+            book: book(out, layout, table)?,
+            table,
+            additions: additions.collect(),
+            reports: Vec::new(),
+        })
     }
 
     /// The block for a decision that has no rows yet: the last, if that has room, or else a new one.
@@ -84,60 +69,75 @@ impl<'a, W: Write> Extended<'a, W> {
 
     fn write_sheet(&mut self, at: usize) -> io::Result<()> {
         let (table, sheet) = (self.table, &self.table.sheets[at]);
-        let name = sheet.name.as_deref().unwrap_or(TESTS_SHEET);
         let blocks: Vec<_> =
             (0..table.blocks.len()).filter(|&block| table.blocks[block].sheet == at).collect();
         // In delimited text, the title rows of a later sheet would be read as tests.
         if self.book.has_sheets() || table.sheets.len() == 1 {
             let end = blocks.first().map_or(sheet.rows.len(), |&block| table.titles(block).row);
-            sheet.rows[..end].iter().try_for_each(|row| self.book.row(name, &copy(row, 0)))?;
+            self.copy_rows(sheet, &sheet.rows[..end], 0)?;
         }
         for block in blocks {
-            self.write_block(
-                name,
-                block,
-                table.row(table.titles(block)),
+            self.write_header(sheet, block, table.row(table.titles(block)))?;
+            self.copy_rows(
+                sheet,
                 &sheet.rows[table.blocks[block].rows.clone()],
-                sheet.marks.comma,
+                self.additions[block].full_width(),
             )?;
+            self.write_new_tests(sheet, block)?;
         }
         Ok(())
     }
 
-    fn write_block(
-        &mut self,
-        sheet: &str,
-        block: usize,
-        titles: &Row,
-        rows: &[Row],
-        has_commas: bool,
-    ) -> io::Result<()> {
+    fn write_gap(&mut self, sheet: &Sheet, row: &Row) -> io::Result<()> {
+        (0..row.gap.min(LONGEST_GAP))
+            .try_for_each(|_| self.book.row(name(sheet), &vec![Cell::EMPTY; row.cells.len()]))
+    }
+
+    fn copy_rows(&mut self, sheet: &Sheet, rows: &[Row], width: usize) -> io::Result<()> {
+        rows.iter().try_for_each(|row| {
+            self.write_gap(sheet, row)?;
+            self.book.row(name(sheet), &copy(row, width))
+        })
+    }
+
+    fn write_header(&mut self, sheet: &Sheet, block: usize, titles: &Row) -> io::Result<()> {
+        self.write_gap(sheet, titles)?;
         let addition = &self.additions[block];
-        let width = addition.width + addition.titles.len();
         let mut header = copy(titles, addition.width);
         header.extend(addition.titles.iter().map(Cell::text));
-        self.book.header(sheet, &header)?;
-        rows.iter().try_for_each(|row| self.book.row(sheet, &copy(row, width)))?;
-        let has_commas = has_commas && !self.book.has_sheets();
-        for (report, name) in &addition.reports {
+        self.book.header(name(sheet), &header)
+    }
+
+    fn write_new_tests(&mut self, sheet: &Sheet, block: usize) -> io::Result<()> {
+        let (addition, has_commas) = (&self.additions[block], sheet.marks.comma && !self.book.has_sheets());
+        for (report, decision) in &addition.reports {
             for test in self.reports[*report].tests.iter().filter(|test| test.given.is_none()) {
-                let mut cells = vec![Cell::EMPTY; width];
-                test.inputs
-                    .iter()
-                    .for_each(|(input, value)| cells[addition.inputs[input]] = marked(value, has_commas));
-                let roles = [
-                    (addition.decision, Cell::text(name)),
-                    (addition.id, Cell::text(&test.id)),
-                    (addition.expected, Cell::truth(test.expected)),
-                ];
-                roles.into_iter().for_each(|(column, cell)| {
-                    column.into_iter().for_each(|column| cells[column] = cell.clone())
-                });
-                self.book.row(sheet, &cells)?;
+                self.book.row(name(sheet), &addition.row(decision, test, has_commas))?;
             }
         }
         Ok(())
     }
+}
+
+/// Delimited text keeps the table's own habits, and its separator too unless the format changes.
+fn book<W: Write>(mut out: W, layout: &Layout, table: &TestTable) -> io::Result<Book<W>> {
+    let (Format::Csv | Format::Tsv, Dialect::Delimited { delimiter, has_mark, has_returns }) =
+        (layout.format, table.dialect())
+    else {
+        return Ok(Book::new(out, layout));
+    };
+    let is_csv = Format::of_path(table.file().as_ref()) == Some(Format::Csv);
+    let delimiter = match (layout.format, delimiter) {
+        (Format::Tsv, _) => b'\t',
+        (_, b'\t') if !is_csv => b',',
+        _ => delimiter,
+    };
+    out.write_all(if has_mark { "\u{feff}".as_bytes() } else { b"" })?;
+    Ok(Book::delimited(out, delimiter, has_returns))
+}
+
+fn name(sheet: &Sheet) -> &str {
+    sheet.name.as_deref().unwrap_or(TESTS_SHEET)
 }
 
 impl<W: Write> Writer<SuiteReport> for Extended<'_, W> {
@@ -160,11 +160,10 @@ impl<W: Write> Writer<SuiteReport> for Extended<'_, W> {
     fn finish(mut self: Box<Self>, _: &[Problem]) -> io::Result<()> {
         let table = self.table;
         (0..table.sheets.len()).try_for_each(|sheet| self.write_sheet(sheet))?;
-        let last = table.blocks.last().map(|block| &table.sheets[block.sheet]);
-        let (sheet, has_commas) = last
-            .map_or((TESTS_SHEET, false), |it| (it.name.as_deref().unwrap_or(TESTS_SHEET), it.marks.comma));
         for block in table.blocks.len()..self.additions.len() {
-            self.write_block(sheet, block, &Row::default(), &[], has_commas)?;
+            let last = &table.sheets[table.blocks.last().map_or(0, |block| block.sheet)];
+            self.write_header(last, block, &Row::default())?;
+            self.write_new_tests(last, block)?;
         }
         for (at, report) in self.reports.iter().enumerate() {
             write_decision(&mut self.book, report, at == 0)?;
@@ -174,6 +173,40 @@ impl<W: Write> Writer<SuiteReport> for Extended<'_, W> {
 }
 
 impl Addition {
+    fn new(block: &Block, sheet: &Sheet) -> Self {
+        let rows = &sheet.rows[block.rows.start - 1..block.rows.end];
+        Self {
+            width: rows.iter().map(|row| row.cells.len()).max().unwrap_or(0),
+            inputs: block.header.inputs.clone(),
+            decision: block.header.column(Role::Decision),
+            id: block.header.column(Role::Id),
+            expected: block.header.column(Role::Expected),
+            is_vacant: block.is_vacant,
+            ..Self::default()
+        }
+    }
+
+    fn full_width(&self) -> usize {
+        self.width + self.titles.len()
+    }
+
+    fn row<'a>(&self, decision: &'a str, test: &'a TestReport, has_commas: bool) -> Vec<Cell<'a>> {
+        let inputs =
+            test.inputs.iter().map(|(input, value)| (Some(self.inputs[input]), marked(value, has_commas)));
+        let roles = [
+            (self.decision, Cell::text(decision)),
+            (self.id, Cell::text(&test.id)),
+            (self.expected, Cell::truth(test.expected)),
+        ];
+        let mut cells = vec![Cell::EMPTY; self.full_width()];
+        for (column, cell) in inputs.chain(roles) {
+            if let Some(column) = column {
+                cells[column] = cell;
+            }
+        }
+        cells
+    }
+
     fn make_room(&mut self, report: &SuiteReport, needs_name: bool) {
         if self.decision.is_none() && needs_name {
             self.decision = Some(self.add("decision"));
@@ -191,7 +224,7 @@ impl Addition {
 
     fn add(&mut self, title: &str) -> usize {
         self.titles.push(title.to_owned());
-        self.width + self.titles.len() - 1
+        self.full_width() - 1
     }
 }
 

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use csv::{Terminator, WriterBuilder};
+
 use super::workbook::Workbook;
 use super::{Format, Layout, Provenance};
 use crate::table::is_formula;
@@ -51,15 +53,16 @@ impl<W: Write> Book<W> {
     pub fn new(out: W, layout: &Layout) -> Self {
         match layout.format {
             Format::Xlsx => Self::Workbook(Box::default(), layout.provenance.clone(), out),
-            Format::Tsv => Self::delimited(out, b'\t'),
-            _ => Self::delimited(out, b','),
+            Format::Tsv => Self::delimited(out, b'\t', false),
+            _ => Self::delimited(out, b',', false),
         }
     }
 
-    pub fn delimited(out: W, delimiter: u8) -> Self {
-        Self::Delimited(Box::new(
-            csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(out),
-        ))
+    pub fn delimited(out: W, delimiter: u8, has_returns: bool) -> Self {
+        let ending = if has_returns { Terminator::CRLF } else { Terminator::Any(b'\n') };
+        let writer =
+            WriterBuilder::new().delimiter(delimiter).terminator(ending).flexible(true).from_writer(out);
+        Self::Delimited(Box::new(writer))
     }
 
     pub fn has_sheets(&self) -> bool {

@@ -42,6 +42,13 @@ fn a_table_keeps_its_own_shape_and_a_second_run_adds_nothing() {
 }
 
 #[test]
+fn line_endings_tabs_and_empty_rows_are_kept() {
+    let (folder, before) = (Folder::new(), "Title\t\r\n\t\r\na\texpected\r\n\t\r\nT\tT\r\n");
+    extend_in_place(folder.write("t.csv", before), "a", "t.csv", &[]).says(0, &[]);
+    assert_eq!(folder.read("t.csv"), format!("{before}false\tfalse\r\n"));
+}
+
+#[test]
 fn rows_of_other_decisions_are_kept() {
     let folder = Folder::new();
     let before = "decision,id,a,b,expected\nq,q-1,T,,T\ngone,g-1,F,F,F\nbad,b-1,T,T,T\np,p-7,T,T,T\n";

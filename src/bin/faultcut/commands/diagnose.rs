@@ -14,13 +14,13 @@ use crate::user_tests::Tests;
 Example:
   faultcut diagnose brakes.spec --tests results.csv")]
 pub struct Args {
+    #[command(flatten)]
+    shared: Shared,
+    #[command(flatten)]
+    faults: FaultArgs,
     /// The run: a table of tests with a column `actual` of true or false, pass or fail, or trap
     #[arg(short, long, value_name = "RESULTS")]
     tests: PathBuf,
-    #[command(flatten)]
-    faults: FaultArgs,
-    #[command(flatten)]
-    shared: Shared,
 }
 
 pub fn run(args: &Args) -> Result<Status, Problem> {

@@ -20,6 +20,10 @@ Examples:
   faultcut generate src/ --min-clauses 2
   faultcut generate brakes.spec --decision 'REQ-12*' --reasons")]
 pub struct Args {
+    #[command(flatten)]
+    shared: Shared,
+    #[command(flatten)]
+    faults: FaultArgs,
     /// Keep the tests in this table, and add the fewest that make them complete
     #[arg(long, value_name = "TESTS")]
     extend: Option<PathBuf>,
@@ -47,10 +51,6 @@ pub struct Args {
     /// A header or module that declares the function (repeatable)
     #[arg(long, value_name = "MODULE", help_heading = "Output")]
     import: Vec<String>,
-    #[command(flatten)]
-    faults: FaultArgs,
-    #[command(flatten)]
-    shared: Shared,
 }
 
 const STRATEGIES: &[Named<Option<Strategy>>] = &[

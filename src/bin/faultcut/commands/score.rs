@@ -15,6 +15,10 @@ Examples:
   faultcut score brakes.spec --tests tests.xlsx
   faultcut score -e 'a && b' --tests tests.csv --min-score 90")]
 pub struct Args {
+    #[command(flatten)]
+    shared: Shared,
+    #[command(flatten)]
+    faults: FaultArgs,
     /// Your tests: CSV, TSV, an Excel workbook or faultcut's JSON, with a column for each input
     #[arg(short, long, value_name = "TESTS")]
     tests: PathBuf,
@@ -24,10 +28,6 @@ pub struct Args {
     /// Also fail if a clause lacks a pair that it could have in this form of MC/DC
     #[arg(long, value_name = "FORM", value_parser = one_of(MCDC_FORMS))]
     mcdc: Option<Named<McdcForm>>,
-    #[command(flatten)]
-    faults: FaultArgs,
-    #[command(flatten)]
-    shared: Shared,
 }
 
 pub fn run(args: &Args) -> Result<Status, Problem> {
