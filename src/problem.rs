@@ -64,6 +64,11 @@ impl Problem {
             .help("this is a bug in faultcut; please report it, with the decision and the options")
     }
 
+    /// The time limit or an interrupt came before there was a result.
+    pub fn stopped() -> Self {
+        Self { status: Status::Incomplete, ..Self::new(SolveError::Stopped.to_string()) }
+    }
+
     /// Adds advice.
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }

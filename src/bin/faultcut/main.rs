@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod input;
 mod output;
+mod pace;
 mod progress;
 mod select;
 mod session;

@@ -23,6 +23,7 @@ use crate::progress::Progress;
 
 const MOST_ERRORS_SHOWN: usize = 50;
 const MOST_WARNINGS_SHOWN: usize = 100;
+const MOST_WEIGHT_LATE: usize = 32;
 /// What a shell reports for a process that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
@@ -172,8 +173,9 @@ impl<'a> Session<'a> {
     ) -> io::Result<usize> {
         let progress = Progress::new(self.subjects.len());
         let shares_terminal = destination(self.shared).is_none() && io::stdout().is_terminal();
-        let weight = |subject: &Subject| subject.decision.formula.nodes().len();
-        let work = |subject: &Subject| progress.track(&subject.decision.name, || work(subject));
+        let work = |subject: &Subject| {
+            progress.track(&subject.decision.name, || self.check_time(subject).and_then(|()| work(subject)))
+        };
         let mut reports = 0;
         in_order(&self.subjects, self.jobs(), weight, work, |subject, result| match result {
             Ok(report) => {
@@ -194,7 +196,16 @@ impl<'a> Session<'a> {
         Ok(reports)
     }
 
-    fn jobs(&self) -> usize {
+    /// After Ctrl-C no decision starts. After the time limit, only those too small to need a search do.
+    fn check_time(&self, subject: &Subject) -> Result<(), Problem> {
+        let is_interrupted = self.stop.flag.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if is_interrupted || weight(subject) > MOST_WEIGHT_LATE && self.stop.is_due() {
+            return Err(Problem::stopped());
+        }
+        Ok(())
+    }
+
+    pub fn jobs(&self) -> usize {
         let processors = || (self.subjects.len() > 1).then(thread::available_parallelism)?.ok();
         self.shared.jobs.or_else(processors).map_or(1, NonZeroUsize::get)
     }
@@ -232,6 +243,11 @@ impl Outcome {
             console::say(Tone::Bad, &format!("and {rest} more; --format json lists every error"));
         }
     }
+}
+
+/// The size of a decision, by which work is ordered and shared.
+pub fn weight(subject: &Subject) -> usize {
+    subject.decision.formula.nodes().len()
 }
 
 /// The file to write, unless it is standard output.

@@ -7,6 +7,7 @@ use faultcut::{FaultSet, McdcForm, Options, Problem, Status, Strategy, TestTable
 
 use crate::args::{FaultArgs, MCDC_FORMS, Named, Shared, one_of};
 use crate::output::is_same_file;
+use crate::pace::Pace;
 use crate::session::Session;
 use crate::user_tests::Tests;
 
@@ -84,14 +85,17 @@ pub fn run(args: &Args) -> Result<Status, Problem> {
     session.layout.overview.take_if(|_| args.tables);
     session.extended = args.extend.as_ref().map(|path| load_to_extend(&mut session, path)).transpose()?;
     session.catch_interrupt();
+    let pace = Pace::new(&session);
     session.run(
         |layout, out, session| match &session.extended {
             Some(table) => layout.extension_writer(out, &session.subjects, table),
             None => layout.suite_writer(out, &session.subjects),
         },
-        |subject| match &session.extended {
-            Some(table) => extend(subject, table, &options),
-            None => generate(subject, &options),
+        |subject| {
+            pace.run(subject, &options, |options| match &session.extended {
+                Some(table) => extend(subject, table, options),
+                None => generate(subject, options),
+            })
         },
     )
 }

@@ -1,0 +1,46 @@
+//! Shares a time limit among decisions, so that the first few do not use it all up.
+//!
+//! Each gets a part of the time that is left, by its size. One that has no suite by then starts over at the
+//! least effort, with all the time that there is.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use faultcut::{Effort, Options, Problem, Status, Subject};
+
+use crate::session::{Session, weight};
+
+pub struct Pace {
+    jobs: usize,
+    /// The weight of the decisions that have not started.
+    waiting: AtomicUsize,
+}
+
+impl Pace {
+    pub fn new(session: &Session) -> Self {
+        Self { jobs: session.jobs(), waiting: session.subjects.iter().map(weight).sum::<usize>().into() }
+    }
+
+    /// Runs `work` on `subject` with `options` cut down to its share of the time.
+    pub fn run<R>(
+        &self,
+        subject: &Subject,
+        options: &Options,
+        work: impl Fn(&Options) -> Result<R, Problem>,
+    ) -> Result<R, Problem> {
+        let Some(deadline) = options.budget.stop.deadline else { return work(options) };
+        let waiting = self.waiting.fetch_sub(weight(subject), Ordering::Relaxed);
+        let share = (self.jobs as f64 * weight(subject) as f64 / waiting as f64).min(1.0);
+        let (now, mut options) = (Instant::now(), options.clone());
+        options.budget.stop.deadline = Some(now + deadline.saturating_duration_since(now).mul_f64(share));
+        let first = work(&options);
+        options.budget.stop.deadline = Some(deadline);
+        if first.as_ref().is_err_and(|problem| problem.status == Status::Incomplete)
+            && !options.budget.stop.is_due()
+        {
+            options.budget.effort = Effort::Quick;
+            return work(&options);
+        }
+        first
+    }
+}
