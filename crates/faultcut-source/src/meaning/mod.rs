@@ -1,5 +1,6 @@
 //! The second pass: what an expression means, given the declarations of the whole tree.
 
+mod access;
 mod analyse;
 mod arithmetic;
 mod builtin;

@@ -28,11 +28,21 @@ pub struct Found {
 
 /// What one walk remembers of nodes that it has yet to reach.
 #[derive(Default)]
-struct Ahead {
+struct Ahead<'t> {
+    /// Conditions, with their branches. They are read when reached, after what `for (int i = 0; …` declares.
+    conditions: FxHashMap<usize, Branch<'t>>,
     /// Nodes that are part of a decision's logic, and so start none of their own.
     claimed: FxHashSet<usize>,
     /// Branches that are reached only from a failed condition, with its site.
     follows: FxHashMap<usize, usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Branch<'t> {
+    node: Node<'t>,
+    place: Place,
+    /// The condition with its parentheses and initializer.
+    holder: Node<'t>,
 }
 
 impl Reader<'_> {
@@ -56,7 +66,7 @@ impl Reader<'_> {
     }
 
     /// Visits a node, and says whether to visit its children.
-    fn enter(&mut self, node: Node, ancestors: &[Node], ahead: &mut Ahead) -> bool {
+    fn enter<'t>(&mut self, node: Node<'t>, ancestors: &[Node], ahead: &mut Ahead<'t>) -> bool {
         let traits = self.language.traits(node);
         if traits.scope {
             self.scopes.open(traits.function);
@@ -66,6 +76,9 @@ impl Reader<'_> {
         }
         if traits.declares {
             (self.language.declare)(self, node, ancestors);
+        }
+        if let Some(branch) = ahead.conditions.remove(&node.id()) {
+            self.add_condition(node, branch, ahead);
         }
         if traits.comment || traits.compile_time {
             return false;
@@ -81,7 +94,7 @@ impl Reader<'_> {
             self.add_result(node, ancestors, ahead);
         }
         if let Some(place) = traits.branch {
-            self.add_condition(node, place, ahead);
+            ahead.conditions.extend(self.condition(node, place));
         }
         if traits.shape == Some(Shape::Name) {
             let lent = self.is_lent(node, ancestors);
@@ -184,16 +197,26 @@ impl Reader<'_> {
         (starts || is_whole_window) && after.starts_with([')', ',', ';', '}', ']', '?', ':'])
     }
 
-    fn add_condition(&mut self, branch: Node, place: Place, ahead: &mut Ahead) {
+    /// The id of a branch's condition, and the branch.
+    fn condition<'t>(&self, node: Node<'t>, place: Place) -> Option<(usize, Branch<'t>)> {
         let holder = match place {
-            Place::Field => branch.child_by_field_name("condition"),
-            Place::Child(at) => self.parts(branch).get(at).copied(),
+            Place::Field => node.child_by_field_name("condition")?,
+            Place::Child(at) => *self.parts(node).get(at)?,
         };
         let is_whole =
-            || branch.child(1).is_none_or(|sign| sign.kind() != "?" || self.is_ternary(self.span(sign)));
-        let Some(holder) = holder.filter(|_| !branch.has_error() || is_whole()) else { return };
+            || node.child(1).is_none_or(|sign| sign.kind() != "?" || self.is_ternary(self.span(sign)));
         let condition = holder.child_by_field_name("value").filter(|_| holder.kind() == "condition_clause");
-        let site = self.add_site(condition.unwrap_or(holder), Usage::Condition, ahead);
+        (!node.has_error() || is_whole())
+            .then_some((condition.unwrap_or(holder).id(), Branch { node, place, holder }))
+    }
+
+    fn add_condition(
+        &mut self,
+        condition: Node,
+        Branch { node: branch, place, holder }: Branch,
+        ahead: &mut Ahead,
+    ) {
+        let site = self.add_site(condition, Usage::Condition, ahead);
         let span = self.span(holder);
         let touches = |error: Node| error.is_error() && error.start_byte() < holder.end_byte() + 2;
         if self.directives.turns_in(&span) {

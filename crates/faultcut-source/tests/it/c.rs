@@ -122,6 +122,11 @@ fn a_branch_assumes_that_those_before_it_failed_until_something_acts() {
 }
 
 #[test]
+fn a_loop_sees_the_variable_that_it_declares() {
+    check("a.c", FUNCTION, &[("for (short u = 9; u >= 0; u--) {}", "u: i16; u >= 0")]);
+}
+
+#[test]
 fn every_kind_of_decision_is_found() {
     let found = file(
         "a.c",

@@ -50,6 +50,7 @@ fn references_and_operators_can_change_things() {
                 "a: i32; `a (2)`: i32; a != 0 && `up()` && `a (2)` != 0",
             ),
             ("return in >> a && in >> a;", "`in >> a` && `in >> a (2)`"),
+            ("if (short a = g(); a < 2) {}", "a: i16; a < 2"),
             ("if (a == 1) {} else if (a--; a < 2) {}", "a: i32; a < 2"),
         ],
     );
