@@ -1,9 +1,8 @@
 //! Finds a factor's cases, and whether they are all there.
 //!
 //! A walk over the axes *outlines* the valuations that linear reasoning cannot rule out. In a linear factor it
-//! also finds their values. Otherwise the tangled inputs are pinned to one sample after another, which leaves a
-//! linear factor each time. Whatever is outlined and not found goes to SAT. The list is complete once nothing
-//! outlined is left, or once the samples have stood for every value.
+//! also finds their values; in any other, a [`Sampler`] does. Whatever is outlined and not found goes to SAT. The
+//! list is complete once nothing outlined is left, or once the samples have stood for every value.
 
 use fastrand::Rng;
 use faultcut_logic::Value;
@@ -14,28 +13,22 @@ use rustc_hash::FxBuildHasher;
 use super::Case;
 use super::chart::Chart;
 use super::judge::{Judge, Ruling};
-use super::plain::plainest;
-use super::pool::stretches;
 use super::probe::Probe;
-use super::samples::{MOST_SAMPLES, Samples};
-use super::system::{Solution, Span, System};
+use super::sampler::Sampler;
+use super::system::{Solution, System};
 use super::walk::Walk;
 use crate::blast::form::Readings;
 use crate::budget::Budget;
 use crate::circuit::Lit;
 
-const MOST_CASES: usize = 1 << 16;
+pub(super) const MOST_CASES: usize = 1 << 16;
 /// The cases that stand in for those of a factor with too many.
-const MOST_SCATTERED: usize = 1 << 9;
+pub(super) const MOST_SCATTERED: usize = 1 << 9;
 /// Work, in rough nanoseconds.
 const OUTLINE_WORK: usize = 100_000_000;
 const SCATTER_WORK: usize = 50_000_000;
-const SAMPLE_WORK: usize = 400_000_000;
-/// These samples cost less than starting a SAT solver.
-const QUICK_SAMPLES: usize = 300;
-/// Bisection follows this many lines through known cases, and finds this many stretches on each side of zero.
-const MOST_LINES: usize = 32;
-const MOST_STRETCHES: usize = 12;
+/// Enough for an ordinary factor, which is listed even when it is time to stop.
+const LEAST_WORK: usize = 1_000_000;
 
 /// What is known of a factor's valuations.
 pub(super) struct Listing {
@@ -49,9 +42,9 @@ pub(super) fn list(chart: &Chart, readings: &Readings, budget: &Budget) -> Listi
     let mut search =
         Search { chart, budget, walk: Walk::new(chart), found: Found::default(), rng: Rng::with_seed(1) };
     if chart.is_linear() {
-        search.linear()
+        search.linear();
     } else {
-        search.nonlinear(readings)
+        Sampler::new(&mut search, readings).run();
     }
     if search.found.cases.is_empty() && !search.found.is_complete() {
         search.find_any();
@@ -64,15 +57,16 @@ pub(super) fn list(chart: &Chart, readings: &Readings, budget: &Budget) -> Listi
     }
 }
 
+/// A [`Listing`] in the making.
 #[derive(Default)]
-struct Found {
+pub(super) struct Found {
     /// For each valuation, the plainest values so far with their roughness.
-    cases: IndexMap<FixedBitSet, (u32, Vec<Value>), FxBuildHasher>,
-    open: Option<IndexSet<FixedBitSet, FxBuildHasher>>,
+    pub cases: IndexMap<FixedBitSet, (u32, Vec<Value>), FxBuildHasher>,
+    pub open: Option<IndexSet<FixedBitSet, FxBuildHasher>>,
 }
 
 impl Found {
-    fn is_complete(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.open.as_ref().is_some_and(IndexSet::is_empty)
     }
 
@@ -85,7 +79,7 @@ impl Found {
     }
 
     /// Adds the solution of a system that is exact. Gives false if it is not known whether there is one.
-    fn solve(&mut self, chart: &Chart, signals: &FixedBitSet, system: &System, pinned: &[Value]) -> bool {
+    pub fn solve(&mut self, chart: &Chart, signals: &FixedBitSet, system: &System, pinned: &[Value]) -> bool {
         system.work.set(system.work.get() + 200 + 30 * chart.inputs());
         match chart.solve(system) {
             Solution::Values(solution) => self.add(chart, signals, chart.values(&solution, pinned)),
@@ -96,19 +90,20 @@ impl Found {
     }
 }
 
-struct Search<'c> {
-    chart: &'c Chart<'c>,
-    budget: &'c Budget,
-    walk: Walk<'c>,
-    found: Found,
+/// The search for one factor's cases.
+pub(super) struct Search<'c> {
+    pub chart: &'c Chart<'c>,
+    pub budget: &'c Budget,
+    pub walk: Walk<'c>,
+    pub found: Found,
     rng: Rng,
 }
 
 impl Search<'_> {
     /// A quarter of the normal work is granted at any effort, since a complete list spares the search more.
-    fn allowance(&self, normal: usize) -> usize {
+    pub fn allowance(&self, normal: usize) -> usize {
         if self.budget.stop.is_due() {
-            0
+            LEAST_WORK
         } else {
             (self.budget.effort.scale(normal as u64) as usize).max(normal / 4)
         }
@@ -127,36 +122,8 @@ impl Search<'_> {
         }
     }
 
-    fn nonlinear(&mut self, readings: &Readings) {
-        let mut probe = Probe::new(self.chart);
-        let samples = Samples::new(self.chart, readings, &mut probe);
-        let count = samples.exact_count();
-        let mut sampler = Sampler {
-            probe,
-            samples,
-            values: self.chart.plainest(),
-            is_exact: count.is_some(),
-            work: self.allowance(SAMPLE_WORK),
-        };
-        if let Some(count) = count.filter(|&count| count as f64 <= self.branches().max(32.0)) {
-            self.sample(&mut sampler, count);
-        }
-        if !self.found.is_complete() {
-            self.outline();
-            self.sample(&mut sampler, QUICK_SAMPLES);
-            self.bisect(&mut sampler);
-        }
-        if self.found.open.is_some() && !self.found.is_complete() {
-            let judge = Judge::new(self.chart, self.budget);
-            // The larger the circuit, the more samples are cheaper than asking about it.
-            self.sample(&mut sampler, judge.gates().min(MOST_SAMPLES));
-            self.settle(judge);
-        }
-        self.sample(&mut sampler, MOST_SAMPLES);
-    }
-
     /// A rough count of the walk's branches: that of as many axes as could be independent.
-    fn branches(&self) -> f64 {
+    pub fn branches(&self) -> f64 {
         let skeleton = &self.chart.skeleton;
         let regions = skeleton.axes.iter().take(skeleton.leaves.len()).map(|axis| {
             let reach = self.chart.system.reach(&axis.sum);
@@ -165,7 +132,7 @@ impl Search<'_> {
         regions.product()
     }
 
-    fn outline(&mut self) {
+    pub fn outline(&mut self) {
         let chart = self.chart;
         let (is_linear, mut open) = (chart.is_linear(), IndexSet::<FixedBitSet, FxBuildHasher>::default());
         if chart.skeleton.allowed == Lit::TRUE && self.branches() > 4.0 * MOST_CASES as f64 {
@@ -189,7 +156,7 @@ impl Search<'_> {
     }
 
     /// Adds the case at the end of one random branch.
-    fn descend(&mut self, system: System, pinned: &[Value]) {
+    pub fn descend(&mut self, system: System, pinned: &[Value]) {
         let Self { chart, walk, found, rng, .. } = self;
         walk.run(system, Some(rng), |signals, system| match chart.solve(system) {
             Solution::Values(solution) => {
@@ -200,87 +167,8 @@ impl Search<'_> {
         });
     }
 
-    fn sample(&mut self, sampler: &mut Sampler, count: usize) {
-        for _ in 0..count {
-            let is_scattering = self.found.open.is_none() && !sampler.is_exact;
-            let is_enough = if is_scattering {
-                self.found.cases.len() >= MOST_SCATTERED * 8
-            } else {
-                sampler.samples.is_spent()
-            };
-            let is_all_pinned = self.chart.tangled.len() == self.chart.inputs();
-            if is_enough
-                || self.found.is_complete()
-                || sampler.work == 0
-                || is_all_pinned && sampler.samples.is_spent()
-            {
-                return;
-            }
-            sampler.samples.draw(&mut sampler.values);
-            sampler.is_exact &= self.try_values(sampler, count <= QUICK_SAMPLES);
-            if sampler.is_exact && sampler.samples.is_spent() {
-                self.found.open = Some(IndexSet::default());
-            }
-        }
-    }
-
-    /// Adds the cases in which the tangled inputs have the sampler's values, and tells whether that was all of
-    /// them. With `improve`, known cases may get plainer values.
-    fn try_values(&mut self, sampler: &mut Sampler, improve: bool) -> bool {
-        sampler.work = sampler.work.saturating_sub(200 + 20 * self.chart.skeleton.part.atoms.len());
-        let Some(system) = sampler.probe.pin(&sampler.values) else { return false };
-        self.walk.work = sampler.work;
-        let mut is_exact = self.found.open.is_some() || sampler.is_exact;
-        if is_exact {
-            let Self { chart, walk, found, .. } = self;
-            let ended = walk.run(system, None, |signals, system| {
-                if improve || !found.cases.contains_key(signals) {
-                    is_exact &= found.solve(chart, signals, system, &sampler.values);
-                }
-                found.cases.len() <= MOST_CASES
-            });
-            is_exact &= ended;
-        } else {
-            self.descend(system, &sampler.values);
-        }
-        sampler.work = self.walk.work;
-        is_exact
-    }
-
-    /// Moves one tangled input at a time in search of the places where an axis changes its region.
-    fn bisect(&mut self, sampler: &mut Sampler) {
-        let chart = self.chart;
-        let plain = chart.plainest();
-        let mut lines: Vec<(Vec<Value>, usize)> = Vec::new();
-        for (_, values) in self.found.cases.values().take(QUICK_SAMPLES) {
-            for &input in &chart.tangled {
-                let mut line = (values.clone(), input);
-                line.0[input] = plain[input];
-                lines.extend((lines.len() < MOST_LINES && !lines.contains(&line)).then_some(line));
-            }
-        }
-        for (start, input) in lines {
-            let Span { low, high } = chart.finite_span(input);
-            for side in [Span { low: low.max(0), high }, Span { low, high: high.min(-1) }] {
-                if self.found.open.as_ref().is_none_or(IndexSet::is_empty) || sampler.work == 0 {
-                    return;
-                }
-                sampler.values.clone_from(&start);
-                let found = stretches(side, MOST_STRETCHES, |number| {
-                    sampler.work = sampler.work.saturating_sub(200 + 20 * chart.skeleton.part.atoms.len());
-                    sampler.values[input] = chart.value(input, number);
-                    Some(sampler.probe.regions(&sampler.values))
-                });
-                for span in found.into_iter().flatten() {
-                    sampler.values[input] = chart.value(input, plainest(span, chart.layout(input)));
-                    self.try_values(sampler, true);
-                }
-            }
-        }
-    }
-
     /// Asks SAT about each open valuation.
-    fn settle(&mut self, mut judge: Judge) {
+    pub fn settle(&mut self, mut judge: Judge) {
         let mut probe = Probe::new(self.chart);
         let Some(mut open) = self.found.open.take() else { return };
         let mut undecided = IndexSet::default();
@@ -316,14 +204,4 @@ fn is_refuted(chart: &Chart, system: &System) -> bool {
     let is_refuted = !chart.narrow(&mut narrowed.spans) || narrowed.is_refuted();
     system.work.set(narrowed.work.get() + 200 + 150 * chart.inner_terms.len());
     is_refuted
-}
-
-/// The state of sampling, which pauses for cheaper methods and goes on.
-struct Sampler<'c> {
-    probe: Probe<'c>,
-    samples: Samples<'c>,
-    values: Vec<Value>,
-    /// Whether the samples stand for every value, and each so far gave all of its cases.
-    is_exact: bool,
-    work: usize,
 }

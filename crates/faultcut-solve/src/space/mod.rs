@@ -11,6 +11,7 @@ mod plain;
 mod pool;
 mod probe;
 mod reach;
+mod sampler;
 mod samples;
 mod system;
 mod tie;
