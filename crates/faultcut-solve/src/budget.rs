@@ -105,4 +105,3 @@ impl<'a> Meter<'a> {
         self.left == 0
     }
 }
-pub(crate) static FREE: std::sync::LazyLock<Budget> = std::sync::LazyLock::new(Budget::default);

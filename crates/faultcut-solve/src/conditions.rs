@@ -31,9 +31,19 @@ pub struct Influence {
     pub decides: [Lit; 2],
 }
 
+/// What counts as a test showing a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Showing {
+    /// The other result, or a trap: what detects a mutant.
+    Anyhow,
+    /// The other result, with no trap on the way.
+    InResult,
+}
+
 struct TreeConditions {
     outcomes: Vec<Outcome>,
-    influences: Vec<Influence>,
+    /// By [`Showing`]; the second only where something can trap.
+    influences: Vec<Vec<Influence>>,
     root: NodeId,
 }
 
@@ -41,6 +51,8 @@ struct TreeConditions {
 pub struct Conditions {
     /// Signal `i` is the input [`signal(i)`](signal). Callers may add gates.
     pub circuit: Circuit,
+    /// How many distinct atoms the decision has.
+    pub references: usize,
     atoms: Vec<Outcome>,
     trees: Vec<TreeConditions>,
 }
@@ -65,7 +77,7 @@ impl Conditions {
             value: signal(atom.index()),
             trap: space.trap_signal(atom).map_or(Lit::FALSE, signal),
         });
-        let mut conditions = Self { circuit, atoms: atoms.collect(), trees: Vec::new() };
+        let mut conditions = Self { circuit, references: catalogue.references.len(), atoms: atoms.collect(), trees: Vec::new() };
         for (tree, kind) in catalogue.trees.iter().zip([TreeKind::Written, TreeKind::Dnf]) {
             conditions.add_tree(tree, kind);
         }
@@ -89,7 +101,18 @@ impl Conditions {
 
     /// The influence of a node of the tree's formula.
     pub fn influence(&self, tree: TreeKind, node: NodeId) -> Influence {
-        self.trees[tree as usize].influences[node.index()]
+        self.influence_shown(Showing::Anyhow, tree, node)
+    }
+
+    /// The same, where only changes that are shown in one way propagate.
+    pub fn influence_shown(&self, showing: Showing, tree: TreeKind, node: NodeId) -> Influence {
+        let influences = &self.trees[tree as usize].influences;
+        influences[(showing as usize).min(influences.len() - 1)][node.index()]
+    }
+
+    /// Whether any atom can trap.
+    pub fn has_traps(&self) -> bool {
+        self.atoms.iter().any(|atom| atom.trap != Lit::FALSE)
     }
 
     /// Where `atom` traps if it is evaluated in `tree`.
@@ -117,8 +140,13 @@ impl Conditions {
 
     /// Where, within the domain, a test detects `mutant`: it gives the other result, or traps.
     pub fn detection(&mut self, mutant: &Mutant) -> Lit {
+        self.detection_shown(Showing::Anyhow, mutant)
+    }
+
+    /// Where, within the domain, a test shows `mutant` in one way.
+    pub fn detection_shown(&mut self, showing: Showing, mutant: &Mutant) -> Lit {
         let (old, new) = (self.outcome(mutant.tree, mutant.site), self.replacement(mutant));
-        let influence = self.influence(mutant.tree, mutant.site);
+        let influence = self.influence_shown(showing, mutant.tree, mutant.site);
         let shows = match new.value {
             Lit::TRUE => influence.decides[0],
             Lit::FALSE => influence.decides[1],
@@ -128,7 +156,10 @@ impl Conditions {
             }
         };
         let traps = self.circuit.and(influence.reached, new.trap);
-        self.circuit.or(shows, traps)
+        match showing {
+            Showing::Anyhow => self.circuit.or(shows, traps),
+            Showing::InResult => self.circuit.and(shows, !traps),
+        }
     }
 
     fn clause(&self, tree: TreeKind, clause: Literal) -> Outcome {
@@ -161,13 +192,14 @@ impl Conditions {
                 }
             });
             if at + 1 == nodes.len() {
-                influences = self.influences(nodes, &outcomes);
+                let showings = [Showing::Anyhow, Showing::InResult].into_iter().take(1 + usize::from(self.has_traps()));
+                influences = showings.map(|showing| self.influences(showing, nodes, &outcomes)).collect();
             }
         }
         self.trees.push(TreeConditions { outcomes, influences, root: tree.formula.root() });
     }
 
-    fn influences(&mut self, nodes: &[Node], outcomes: &[Outcome]) -> Vec<Influence> {
+    fn influences(&mut self, showing: Showing, nodes: &[Node], outcomes: &[Outcome]) -> Vec<Influence> {
         let result = outcomes[nodes.len() - 1].value;
         let root = Influence { reached: Lit::TRUE, propagation: Lit::TRUE, decides: [!result, result] };
         let mut influences = vec![root; nodes.len()];
@@ -182,14 +214,14 @@ impl Conditions {
                 Node::Binary(connective, left, right) => {
                     let operands = [left, right].map(|operand| outcomes[operand.index()]);
                     [influences[left.index()], influences[right.index()]] =
-                        self.operand_influences(connective, parent, operands);
+                        self.operand_influences(showing, connective, parent, operands);
                 }
             }
         }
         influences
     }
 
-    fn operand_influences(&mut self, connective: Connective, parent: Influence, operands: [Outcome; 2]) -> [Influence; 2] {
+    fn operand_influences(&mut self, showing: Showing, connective: Connective, parent: Influence, operands: [Outcome; 2]) -> [Influence; 2] {
         let [left, right] = operands;
         let Some([stops, settles, result]) = absorbing(connective) else {
             return operands.map(|Outcome { value, .. }| Influence {
@@ -199,7 +231,10 @@ impl Conditions {
         };
         let passes = self.circuit.and(parent.propagation, right.value.inverted_if(settles));
         let unguards = self.circuit.and(parent.reached, right.trap);
-        let left_propagation = self.circuit.or(passes, unguards);
+        let left_propagation = match showing {
+            Showing::Anyhow => self.circuit.or(passes, unguards),
+            Showing::InResult => self.circuit.and(passes, !unguards),
+        };
         let goes_on = goes_on(connective, left.value);
         let right_propagation = self.circuit.and(parent.propagation, goes_on);
         let right_reached = self.circuit.and(parent.reached, goes_on);

@@ -25,7 +25,7 @@ impl From<Lit> for Objective {
 }
 
 /// A set of objectives: for each guard, in order of arrival, the set of its signals' [codes](Lit::code).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Objectives {
     rows: IndexMap<Lit, Vec<u64>, FxBuildHasher>,
 }

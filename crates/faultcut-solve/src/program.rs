@@ -53,10 +53,19 @@ impl Program {
         self.steps.len()
     }
 
+    /// Builds the gates again in `circuit`. `copies` has a literal a gate: those of the inputs are read, and
+    /// the others written.
+    pub fn copy(&self, circuit: &mut Circuit, copies: &mut [Lit]) {
+        for step in &self.steps {
+            let [a, b] = step.operands.map(|lit| copies[lit.gate()].inverted_if(lit.is_inverted()));
+            copies[step.gate as usize] = if step.is_xor { circuit.xor(a, b) } else { circuit.and(a, b) };
+        }
+    }
+
     /// Computes the gates' words from those of the inputs.
     pub fn run(&self, values: &mut [u64]) {
         for step in &self.steps {
-            let [a, b] = step.operands.map(|lit| word(values, lit));
+            let (a, b) = (word(values, step.operands[0]), word(values, step.operands[1]));
             values[step.gate as usize] = if step.is_xor { a ^ b } else { a & b };
         }
     }

@@ -48,7 +48,7 @@ pub struct Prover<'a> {
 struct Solver {
     sat: Sat,
     tie: Tie,
-    /// What the next question may take. Each one that fails halves it, which bounds the sum.
+    /// What the next question may take. Each one that fails quarters it, which bounds the sum.
     conflicts: u32,
 }
 
@@ -108,6 +108,8 @@ impl<'a> Prover<'a> {
     /// A point on which all of `lits` hold and many of `wishes`, the earlier ones by preference. Also
     /// gives the work that it took.
     pub(crate) fn find_wishing(&mut self, lits: &[Lit], wishes: &[Lit]) -> (Option<Point>, usize) {
+        let gentlest = self.solver().tie.gentle.first().cloned().unwrap_or_default();
+        let lits = &[lits, &gentlest].concat();
         let mut asked = [lits, wishes].concat();
         let mut work = 0;
         loop {
@@ -142,7 +144,7 @@ impl<'a> Prover<'a> {
         let conflicts = self.solver().conflicts;
         for level in 0..self.solver().tie.gentle.len() {
             let gentle = self.solver().tie.gentle[level].clone();
-            match self.solve(&[lits, &gentle].concat(), conflicts.div_ceil(4)) {
+            match self.solve(&[lits, &gentle].concat(), conflicts.div_ceil(8)) {
                 Answer::Possible => return Found::Point(self.model()),
                 Answer::Impossible if !gentle.iter().any(|&lit| self.solver().sat.is_to_blame(lit)) => {
                     return Found::Nothing;
@@ -154,7 +156,7 @@ impl<'a> Prover<'a> {
             Answer::Possible => Found::Point(self.model()),
             Answer::Impossible => Found::Nothing,
             Answer::Unknown => {
-                self.solver().conflicts = (conflicts / 2).max(LEAST_CONFLICTS);
+                self.solver().conflicts = (conflicts / 4).max(LEAST_CONFLICTS);
                 Found::Unknown
             }
         }

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::circuit::Lit;
-use crate::conditions::literal;
+use crate::conditions::{Showing, literal};
 use crate::objective::{Objective, Objectives};
 use crate::prover::Prover;
 use crate::survey::Survey;
@@ -23,11 +23,12 @@ pub struct Targets {
     /// The mutants that have a condition of their own.
     explicit: Vec<(MutantId, Lit)>,
     survey: Survey,
+    showing: Showing,
 }
 
 /// The two ways in which a family's member can show, either of which may be absent.
-fn ways(prover: &Prover, family: &Family) -> impl Fn(Literal) -> Option<[Option<Objective>; 2]> {
-    let [is_false, is_true] = prover.conditions.influence(family.tree, family.site).decides;
+fn ways(prover: &Prover, showing: Showing, family: &Family) -> impl Fn(Literal) -> Option<[Option<Objective>; 2]> {
+    let [is_false, is_true] = prover.conditions.influence_shown(showing, family.tree, family.site).decides;
     move |other| {
         let raised = Objective { guard: is_false, signal: literal(other) };
         let lowered = Objective { guard: is_true, signal: !literal(other) };
@@ -39,7 +40,25 @@ fn ways(prover: &Prover, family: &Family) -> impl Fn(Literal) -> Option<[Option<
 impl Targets {
     /// Settles every mutant of `catalogue`, the prover's. Those in `detected` get no objective.
     pub fn new(prover: &mut Prover, catalogue: &Catalogue, detected: Option<&FixedBitSet>) -> Self {
+        Self::shown(Showing::Anyhow, prover, catalogue, detected)
+    }
+
+    /// Objectives that ask more than [`Self::objectives`], if they differ: a mutant that can give the other
+    /// result must, since a trap such as an overflow may pass unseen in the real program.
+    pub(crate) fn preferring_results(&self, prover: &mut Prover, catalogue: &Catalogue, detected: Option<&FixedBitSet>) -> Option<Objectives> {
+        if !prover.conditions.has_traps() {
+            return None;
+        }
+        let Self { verdicts, mut objectives, .. } = Self::shown(Showing::InResult, prover, catalogue, detected);
+        let mut done = detected.cloned().unwrap_or_else(|| FixedBitSet::with_capacity(verdicts.len()));
+        done.extend((0..verdicts.len()).filter(|&id| verdicts[id] == Verdict::Survived));
+        Self::new(prover, catalogue, Some(&done)).objectives.iter().for_each(|by_trap| objectives.insert(by_trap));
+        (objectives != self.objectives).then_some(objectives)
+    }
+
+    fn shown(showing: Showing, prover: &mut Prover, catalogue: &Catalogue, detected: Option<&FixedBitSet>) -> Self {
         let mut targets = Self {
+            showing,
             verdicts: vec![Verdict::Equivalent; catalogue.len()],
             objectives: Objectives::default(),
             explicit: Vec::new(),
@@ -47,7 +66,7 @@ impl Targets {
         };
         let is_wanted = |id: MutantId| detected.is_none_or(|detected| !detected[id.index()]);
         let mut explicit: Vec<MutantId> = (0..catalogue.singles.len()).map(MutantId::new).collect();
-        prover.survey(&family_objectives(prover, catalogue), &mut targets.survey);
+        prover.survey(&family_objectives(prover, showing, catalogue), &mut targets.survey);
         // `Instead` goes last, to find what the other two have already asked for.
         for instead in [false, true] {
             for family in catalogue.families.iter().filter(|family| (family.insertion == Insertion::Instead) == instead) {
@@ -66,7 +85,7 @@ impl Targets {
         is_wanted: impl Fn(MutantId) -> bool,
         explicit: &mut Vec<MutantId>,
     ) {
-        let ways = ways(prover, family);
+        let ways = ways(prover, self.showing, family);
         for (id, other) in catalogue.members(family) {
             let Some(ways) = ways(other) else {
                 explicit.push(id);
@@ -85,7 +104,7 @@ impl Targets {
     }
 
     fn add_explicit(&mut self, prover: &mut Prover, catalogue: &Catalogue, ids: &[MutantId], is_wanted: impl Fn(MutantId) -> bool) {
-        let explicit: Vec<_> = ids.iter().map(|&id| (id, prover.conditions.detection(&catalogue.get(id)))).collect();
+        let explicit: Vec<_> = ids.iter().map(|&id| (id, prover.conditions.detection_shown(self.showing, &catalogue.get(id)))).collect();
         prover.survey(&explicit.iter().map(|&(_, lit)| lit).filter(|&lit| lit != Lit::FALSE).collect(), &mut self.survey);
         explicit.iter().for_each(|&(id, lit)| self.settle(id, lit.into(), is_wanted(id)));
         self.explicit = explicit;
@@ -98,7 +117,7 @@ impl Targets {
         let mut offer = |id, objective| _ = names.entry(objective).and_modify(|name| _ = name.get_or_insert(id));
         self.explicit.iter().for_each(|&(id, lit)| offer(id, lit.into()));
         for family in &catalogue.families {
-            let ways = ways(prover, family);
+            let ways = ways(prover, self.showing, family);
             for (id, other) in catalogue.members(family) {
                 let mut open = ways(other).into_iter().flatten().flatten().filter(|&way| !self.survey.rules_out(way));
                 if let (Some(way), None) = (open.next(), open.next()) {
@@ -122,10 +141,10 @@ impl Targets {
     }
 }
 
-fn family_objectives(prover: &Prover, catalogue: &Catalogue) -> Objectives {
+fn family_objectives(prover: &Prover, showing: Showing, catalogue: &Catalogue) -> Objectives {
     let mut objectives = Objectives::default();
     for family in &catalogue.families {
-        let ways = ways(prover, family);
+        let ways = ways(prover, showing, family);
         for side in 0..2 {
             let mut ways = catalogue.members(family).filter_map(|(_, other)| ways(other)?[side]).peekable();
             if let Some(&Objective { guard, .. }) = ways.peek() {

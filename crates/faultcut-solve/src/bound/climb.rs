@@ -1,6 +1,5 @@
 //! Looks for heavy tests by hill climbing, 64 at a time. It finds them quickly, and proves nothing.
 
-use super::Demand;
 use super::master::Column;
 use crate::bits::{self, below};
 use crate::budget::Meter;
@@ -8,6 +7,7 @@ use crate::circuit::{Circuit, Lit};
 use crate::objective::Objective;
 use crate::program::{Program, word};
 use crate::prover::Prover;
+use crate::demand::Demand;
 use crate::search::{Justifier, codes_in_lane, write_point};
 use crate::space::Point;
 
@@ -39,8 +39,8 @@ impl<'a> Climber<'a> {
         self.column(0)
     }
 
-    /// Climbs from some of `starts` for `steps` steps, and gives the tests that it ends on, heaviest first.
-    pub fn climb(&mut self, circuit: &Circuit, starts: &[&Column], weights: &[(Objective, u64)], steps: usize, meter: &mut Meter) -> Vec<(u64, usize)> {
+    /// Climbs from some of `starts`, and gives the weight and lane of each test that it ends on, heaviest first.
+    pub fn climb(&mut self, circuit: &Circuit, starts: &[&Column], weights: &[(Objective, u64)], meter: &mut Meter) -> Vec<(u64, usize)> {
         self.values[1..=self.signals].fill(0);
         for lane in 0..64 {
             let codes = &starts[below(starts.len(), &mut self.justifier.rng)].codes;
@@ -50,7 +50,7 @@ impl<'a> Climber<'a> {
         }
         self.program.run(&mut self.values);
         let mut loads = weigh(&self.values, weights, u64::MAX);
-        for _ in 0..steps {
+        for _ in 0..(weights.len() / 2).max(10) {
             let (Objective { guard, signal }, _) = weights[below(weights.len(), &mut self.justifier.rng)];
             let lanes = !(word(&self.values, guard) & word(&self.values, signal));
             let lanes = self.justifier.hold(circuit, &self.values, &[guard, signal], lanes);

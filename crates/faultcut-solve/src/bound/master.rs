@@ -3,12 +3,18 @@
 //! Objectives join when its fractional suite misses them, and tests when its weights make them too heavy.
 //! Both leave after lying idle for a while.
 
-use super::Demand;
 use crate::bits;
 use crate::budget::Meter;
 use crate::circuit::Lit;
 use crate::objective::Objective;
+use crate::demand::Demand;
 use crate::simplex::{Simplex, retain_marked};
+
+/// For how many sweeps a test, and an objective, may lie idle.
+const COLUMN_PATIENCE: u32 = 5;
+const ROW_PATIENCE: u32 = 3;
+/// A weight up to this comes only from the nudges that break ties.
+const NOISE: u64 = 100;
 
 /// A test, as far as the piece can see it.
 #[derive(Clone, PartialEq, Eq)]
@@ -40,25 +46,21 @@ pub(super) struct Master<'a> {
 }
 
 impl<'a> Master<'a> {
-    pub fn new(demands: &'a [Demand], suite: Vec<Column>) -> Self {
+    pub fn new(demands: &'a [Demand], suite: Vec<Column>, first: &[Objective]) -> Self {
         let mut master = Self { demands, simplex: Simplex::new(), items: Vec::new(), lasting: suite.len() };
         suite.into_iter().for_each(|column| master.add_column(column));
+        for objective in first {
+            let demand = demands.iter().position(|demand| demand.guard == objective.guard);
+            master.add_row(demand.expect("the objective is one of the demands'"), objective.signal.code());
+        }
         master
-    }
-
-    pub fn total(&self) -> f64 {
-        self.simplex.total()
-    }
-
-    pub fn len(&self) -> usize {
-        self.items.len()
     }
 
     /// The objectives that have weight, with it.
     pub fn weights(&self) -> Vec<(Objective, u64)> {
         let objective = |demand: usize, code| Objective { guard: self.demands[demand].guard, signal: Lit::from_code(code) };
         let weights = self.rows().map(|(at, demand, code)| (objective(demand, code), self.simplex.weight(at).into()));
-        weights.filter(|&(_, weight)| weight > 100).collect()
+        weights.filter(|&(_, weight)| weight > NOISE).collect()
     }
 
     /// The tests of the basis, each of which weighs exactly 1.
@@ -71,40 +73,51 @@ impl<'a> Master<'a> {
         meter.spend(4 * columns.len() * self.items.len());
         columns.into_iter().for_each(|column| self.add_column(column));
         self.simplex.lower_cost(meter);
-        self.sweep(|item| matches!(item, Item::Column(_)), crate::tune("CAGE", 5) as u32);
+        self.sweep(|item| matches!(item, Item::Column(_)), COLUMN_PATIENCE);
     }
 
     /// Takes in up to `most` of the objectives that are missed, the worst and hardest first, and solves
     /// again. Says whether any was missed.
     pub fn add_objectives(&mut self, most: usize, rng: &mut fastrand::Rng, meter: &mut Meter) -> bool {
-        self.sweep(|item| matches!(item, Item::Row { .. }), crate::tune("RAGE", 3) as u32);
-        let used: Vec<(f64, &Column)> = self.columns().map(|(at, column)| (self.simplex.value(at), column)).filter(|&(value, _)| value > 1e-7).collect();
-        let mut missed = Vec::new();
-        for (at, demand) in self.demands.iter().enumerate() {
-            let mut cover = vec![0.0; demand.hardness.len()];
-            for &(value, column) in used.iter().filter(|(_, column)| bits::has(&column.guards, at)) {
-                bits::members_of(bits::both(&column.codes, &demand.codes)).for_each(|code| cover[code] += value);
-                meter.spend(cover.len());
-            }
-            let urgency = |code: usize| ((1.0 - cover[code]) * f64::from(demand.hardness[code]) * (1.0 + 0.2 * rng.f64()), at, code);
-            let mut own: Vec<_> = bits::members(&demand.codes).filter(|&code| cover[code] < 0.999).map(urgency).collect();
-            own.sort_by(|a, b| b.0.total_cmp(&a.0));
-            missed.extend(own.into_iter().take(crate::tune("PERROW", 1) as usize));
-        }
+        self.simplex.restore_cover(f64::INFINITY, meter);
+        self.sweep(|item| matches!(item, Item::Row { .. }), ROW_PATIENCE);
+        let mut missed = self.missed(rng, meter);
         missed.sort_by(|a, b| b.0.total_cmp(&a.0));
         for &(_, demand, code) in missed.iter().take(most) {
             // With its opposite, an objective shows at once that the guard needs two tests.
-            for code in [code, code ^ 1].into_iter().take(crate::tune("OPP", 2) as usize) {
-                if bits::has(&self.demands[demand].codes, code) && !self.rows().any(|row| (row.1, row.2) == (demand, code)) {
-                    let columns: Vec<usize> = self.columns().filter(|(_, column)| column.meets(demand, code)).map(|(at, _)| at).collect();
-                    self.simplex.add_row(columns);
-                    self.items.push((Item::Row { demand, code }, 0));
+            for code in [code, code ^ 1].into_iter().filter(|&code| bits::has(&self.demands[demand].codes, code)) {
+                if !self.rows().any(|row| (row.1, row.2) == (demand, code)) {
+                    self.add_row(demand, code);
                     meter.spend(6 * self.items.len());
                 }
             }
         }
         self.simplex.restore_cover(f64::INFINITY, meter);
         !missed.is_empty()
+    }
+
+    /// Each demand's most urgent objective among those that the fractional suite misses: urgency, demand, code.
+    fn missed(&self, rng: &mut fastrand::Rng, meter: &mut Meter) -> Vec<(f64, usize, usize)> {
+        let values = self.columns().map(|(at, column)| (self.simplex.value(at), column));
+        let used: Vec<(f64, &Column)> = values.filter(|&(value, _)| value > 1e-7).collect();
+        let mut missed = Vec::new();
+        for (at, demand) in self.demands.iter().enumerate() {
+            let mut lack = vec![1.0; demand.codes.len() * 64];
+            for &(value, column) in used.iter().filter(|(_, column)| bits::has(&column.guards, at)) {
+                bits::members_of(bits::both(&column.codes, &demand.codes)).for_each(|code| lack[code] -= value);
+                meter.spend(lack.len());
+            }
+            let urgency = |code: usize| (lack[code] * demand.hardness(code) * (1.0 + 0.2 * rng.f64()), at, code);
+            let own = bits::members(&demand.codes).filter(|&code| lack[code] > 0.001).map(urgency);
+            missed.extend(own.max_by(|a, b| a.0.total_cmp(&b.0)));
+        }
+        missed
+    }
+
+    fn add_row(&mut self, demand: usize, code: usize) {
+        let columns: Vec<usize> = self.columns().filter(|(_, column)| column.meets(demand, code)).map(|(at, _)| at).collect();
+        self.simplex.add_row(columns);
+        self.items.push((Item::Row { demand, code }, 0));
     }
 
     fn add_column(&mut self, column: Column) {

@@ -1,96 +1,149 @@
 //! Lower bounds on a domain too large to list, by generating the relaxation's rows and columns.
+//!
+//! The relaxation proposes weights on a few objectives, and hill climbing looks for tests that are too heavy
+//! under them. Neither is trusted: a bound counts only once the exact search in [`clique`] has shown that no
+//! test of the whole domain is heavy enough to spoil it.
 
 mod climb;
 mod clique;
+mod greedy;
 mod master;
 mod pairs;
-mod pieces;
 
-use crate::bits;
 use crate::budget::Meter;
 use crate::circuit::Lit;
 use crate::objective::Objective;
 use crate::prover::{Found, Prover};
+use crate::demand::Demand;
 use crate::simplex::UNIT;
 use crate::space::Point;
 use climb::Climber;
-use master::{Column, Master};
+use master::Master;
 use pairs::Pairs;
 
-/// The objectives of one guard, all possible.
-#[derive(Clone)]
-pub(crate) struct Demand {
-    pub guard: Lit,
-    /// The codes of their signals.
-    pub codes: Vec<u64>,
-    /// By code, how hard local search found each to meet: 1 or more.
-    pub hardness: Vec<u32>,
+/// A test heavier than this is worth taking into the relaxation.
+const TOO_HEAVY: u64 = UNIT as u64 * 1001 / 1000;
+
+/// The most tests that join the relaxation at a time.
+const MOST_NEW_TESTS: usize = 30;
+
+/// Weights on objectives, and the bound that they would prove if climbing has found the heaviest test.
+struct Proposal {
+    weights: Vec<(Objective, u64)>,
+    bound: usize,
 }
 
-/// No fewer tests meet `demands`. `suite` meets them all.
-pub(crate) fn lower_bound(prover: &mut Prover, demands: &[Demand], suite: &[Point], meter: &mut Meter) -> usize {
-    let guards: Vec<Lit> = demands.iter().map(|demand| demand.guard).collect();
-    let mut pieces = pieces::split(prover, &guards, suite, meter);
-    pieces.sort_by_key(Vec::len);
-    let mut bound = 0;
-    let mut rest = demands.len() as u64;
-    for piece in pieces {
-        let demands: Vec<Demand> = piece.iter().map(|&at| demands[at].clone()).collect();
-        let share = meter.left() / rest * (piece.len() as u64);
-        rest -= piece.len() as u64;
-        bound += meter.lend(share.max(meter.left() / 20), |meter| bound_piece(prover, &demands, suite, meter));
+struct Bounder<'a, 'b> {
+    prover: &'a mut Prover<'b>,
+    master: Master<'a>,
+    climber: Climber<'a>,
+    pairs: Pairs,
+    /// Those not checked yet, each promising more than the one before and than `proven`.
+    proposals: Vec<Proposal>,
+    proven: &'a mut Bound,
+}
+
+/// What is proven of some demands.
+#[derive(Clone, Default)]
+pub(crate) struct Bound {
+    /// No fewer tests meet them.
+    pub tests: usize,
+    /// Some of their objectives, no two of which one test meets.
+    pub apart: Vec<Objective>,
+}
+
+impl Bound {
+    /// Adds the bound of other demands, which share no test with these.
+    pub fn add(mut self, other: &Self) -> Self {
+        self.tests += other.tests;
+        self.apart.extend(&other.apart);
+        self
     }
-    bound
-}
 
-fn bound_piece(prover: &mut Prover, demands: &[Demand], suite: &[Point], meter: &mut Meter) -> usize {
-    let t = std::time::Instant::now();
-    let mut climber = Climber::new(prover, demands);
-    let suite: Vec<Column> = suite.iter().map(|point| climber.column_of(point)).filter(|column| !bits::is_empty(&column.guards)).collect();
-    let size = suite.len();
-    if size == 1 { return 1; }
-    let mut master = Master::new(demands, suite);
-    let mut pairs = Pairs::default();
-    let mut bound = 1;
-    let start = meter.left();
-    let mut rounds = 0;
-    let mut candidates: Vec<(usize, Vec<(Objective, u64)>)> = Vec::new();
-    loop {
-        let more = master.add_objectives(crate::tune("ROWS", 30) as usize, &mut climber.justifier.rng, meter);
-        let mut weights;
-        let mut heaviest;
-        loop {
-            rounds += 1;
-            weights = master.weights();
-            if weights.is_empty() || meter.is_spent() { heaviest = u64::MAX; break; }
-            let steps = (weights.len() * crate::tune("STEPS", 50) as usize / 100).max(10);
-            let ends = climber.climb(&prover.conditions.circuit, &master.basis(), &weights, steps, meter);
-            heaviest = ends[0].0;
-            let limit = u64::from(UNIT) + u64::from(UNIT) / 1000;
-            if heaviest <= limit { break; }
-            let columns = ends.iter().filter(|end| end.0 > limit).take(crate::tune("COLS", 30) as usize).map(|end| climber.column(end.1)).collect();
-            master.add_tests(columns, meter);
+    /// Raises the bound on `demands`, all of which `suite` meets. Looking for weights is charged to `meter`,
+    /// and checking them to `checks`, so that what was found is not lost unchecked.
+    pub fn raise(&mut self, prover: &mut Prover, demands: &[Demand], suite: &[Point], meter: &mut Meter, checks: &mut Meter) {
+        self.offer(checks.lend(checks.left() / 4, |meter| greedy::apart(prover, demands, suite, meter)));
+        if self.tests < suite.len() {
+            let mut climber = Climber::new(prover, demands);
+            let master = Master::new(demands, suite.iter().map(|point| climber.column_of(point)).collect(), &self.apart);
+            let mut bounder = Bounder { prover, master, climber, pairs: Pairs::default(), proposals: Vec::new(), proven: self };
+            bounder.explore(suite.len(), meter, checks);
+            bounder.confirm(checks);
         }
-        let total: u64 = weights.iter().map(|w| w.1).sum();
-        let hope = total.div_ceil(heaviest + heaviest / 2000) as usize;
-        if size > 8 { crate::trace!("  lp {:.2} hope {hope} support {} items {} rounds {rounds} {:?} used {}", master.total(), weights.len(), master.len(), t.elapsed(), (start - meter.left()) / 1_000_000); }
-        if hope > candidates.last().map_or(1, |c| c.0) { candidates.push((hope, weights)); }
-        if hope >= size || !more || meter.left() < start * 4 / 10 { break; }
     }
-    while let Some((hope, mut weights)) = candidates.pop() {
-        if hope <= bound { break; }
-        weights.sort_by_key(|w| w.1);
-        let total: u64 = weights.iter().map(|w| w.1).sum();
-        let objectives: Vec<Objective> = weights.iter().map(|w| w.0).collect();
-        let ws: Vec<u64> = weights.iter().map(|w| w.1).collect();
-        let lits: Vec<Lit> = objectives.iter().map(|o| prover.circuit().and(o.guard, o.signal)).collect();
-        let mut big = Meter::new(&crate::budget::FREE, 2_000_000_000);
-        let compatible = pairs.compatible(prover, &objectives, &lits, &mut big);
-        let t1 = t.elapsed();
-        let found = clique::find_heavy(prover, &lits, &ws, &compatible, total.div_ceil(hope as u64 - 1), &mut Meter::new(&crate::budget::FREE, 300_000_000));
-        if size > 8 { crate::trace!("  check {hope} support {} pairs {t1:?} {:?} {}", lits.len(), t.elapsed(), match found { Found::Nothing => "ok", Found::Unknown => "unknown", _ => "heavy" }); }
-        if found == Found::Nothing { bound = hope; }
+
+    fn offer(&mut self, apart: Vec<Objective>) {
+        self.tests = self.tests.max(apart.len());
+        if apart.len() > self.apart.len() {
+            self.apart = apart;
+        }
     }
-    if size > 8 || bound < size { crate::trace!("piece guards {} size {size} bound {bound}", demands.len()); }
-    bound
+}
+
+impl Bounder<'_, '_> {
+    /// Takes in objectives until `size` is proven or none is missed.
+    fn explore(&mut self, size: usize, meter: &mut Meter, checks: &mut Meter) {
+        let batch = size.max(8);
+        let mut was_missing = true;
+        while self.proven.tests < size && was_missing && !meter.is_spent() {
+            was_missing = self.master.add_objectives(batch, &mut self.climber.justifier.rng, meter);
+            self.propose(meter);
+            if self.proposals.last().is_some_and(|last| last.bound >= size) {
+                self.confirm(checks);
+            }
+        }
+    }
+
+    /// Takes in tests until climbing finds none that is too heavy, and notes the weights if they promise more.
+    fn propose(&mut self, meter: &mut Meter) {
+        loop {
+            let weights = self.master.weights();
+            if weights.is_empty() || meter.is_spent() {
+                return;
+            }
+            let ends = self.climber.climb(&self.prover.conditions.circuit, &self.master.basis(), &weights, meter);
+            let total: u64 = weights.iter().map(|&(_, weight)| weight).sum();
+            let bound = total.div_ceil(ends[0].0.max(TOO_HEAVY)) as usize;
+            if bound > self.proposals.last().map_or(self.proven.tests, |last| last.bound) {
+                self.proposals.push(Proposal { weights, bound });
+            }
+            let heavy = ends.iter().filter(|&&(load, _)| load > TOO_HEAVY).take(MOST_NEW_TESTS);
+            let columns: Vec<_> = heavy.map(|&(_, lane)| self.climber.column(lane)).collect();
+            if columns.is_empty() {
+                return;
+            }
+            self.master.add_tests(columns, meter);
+        }
+    }
+
+    /// Checks proposals, the best first, until one holds. A test that refutes one may lead to another.
+    fn confirm(&mut self, meter: &mut Meter) {
+        while let Some(proposal) = self.proposals.pop().filter(|_| !meter.is_spent()) {
+            match meter.lend(meter.left().div_ceil(4), |meter| self.check(&proposal, meter)) {
+                Found::Nothing => {
+                    self.proven.tests = self.proven.tests.max(proposal.bound);
+                    self.proposals.clear();
+                }
+                Found::Point(point) => meter.lend(meter.left() / 64, |meter| {
+                    self.master.add_tests(vec![self.climber.column_of(&point)], meter);
+                    self.propose(meter);
+                }),
+                Found::Unknown => {}
+            }
+        }
+    }
+
+    /// A test so heavy that one fewer than the bound of its like would carry the whole weight.
+    fn check(&mut self, proposal: &Proposal, meter: &mut Meter) -> Found {
+        let mut sorted = proposal.weights.clone();
+        sorted.sort_by_key(|&(_, weight)| weight);
+        let (objectives, weights): (Vec<Objective>, Vec<u64>) = sorted.into_iter().unzip();
+        let circuit = self.prover.circuit();
+        let lits: Vec<Lit> = objectives.iter().map(|objective| circuit.and(objective.guard, objective.signal)).collect();
+        let compatible = self.pairs.compatible(self.prover, &objectives, &lits, meter);
+        self.proven.offer(crate::apart::largest(&compatible, 4).into_iter().map(|at| objectives[at]).collect());
+        let limit = weights.iter().sum::<u64>().div_ceil(proposal.bound as u64 - 1);
+        clique::find_heavy(self.prover, &lits, &weights, &compatible, limit, meter)
+    }
 }

@@ -15,10 +15,11 @@ use crate::engine::Cover;
 use crate::objective::{Objective, Objectives, signals};
 use crate::prover::Prover;
 use crate::table::Table;
+pub(crate) use reduce::minimal_rows;
 use piece::{Solution, Solver};
 
 /// The work for one decision's hard pieces, at normal effort.
-const WORK: u64 = 500_000_000;
+const WORK: u64 = 400_000_000;
 
 /// Some rows and columns of the whole problem.
 struct Problem {
@@ -49,36 +50,32 @@ pub(crate) fn cover(prover: &Prover, table: &Table, objectives: &Objectives) -> 
     let (kept, by_row) = reduce::minimal_rows(table.size(), &sizes, write);
     let pieces = Problem::new(kept, (0..table.size()).collect(), by_row).reduce();
     crate::trace!("reduced {:?}", t.elapsed());
-    let (columns, certificate) = solve(&pieces, &mut Meter::new(&prover.budget, WORK));
-    crate::trace!("solved {:?}", t.elapsed());
+    let objective = |row: usize| Objective { guard: guards[rows[row].0], signal: rows[row].1 };
+    let (mut columns, mut lower_bound, mut certificate) = (Vec::new(), 0, Certificate { pieces: Vec::new() });
+    for (piece, solution) in pieces.iter().zip(solve(prover, &pieces, objective)) {
+        if solution.columns.len() > solution.bound { crate::trace!("GAP {}x{} {} {}", piece.rows.len(), piece.columns.len(), solution.bound, solution.columns.len()); }
+        columns.extend(solution.columns.into_iter().map(|at| piece.columns[at]));
+        lower_bound += solution.bound;
+        let objectives = solution.certificate.objectives.into_iter().map(|at| piece.rows[at]).collect();
+        certificate.pieces.push(Piece { objectives, ..solution.certificate });
+    }
     certificate
         .check(table.size(), |&row| bits::members_of(words(row)))
         .map_err(|flaw| SolveError::Internal(format!("the bound's certificate fails: {flaw}")))?;
-    crate::trace!("checked {:?}", t.elapsed());
-    Ok(Cover {
-        points: columns.into_iter().map(|at| table.point(at)).collect(),
-        lower_bound: certificate.bound(),
-        certificate: Some(certificate.map(|row| Objective { guard: guards[rows[row].0], signal: rows[row].1 })),
-    })
+    columns.sort_unstable();
+    let points = columns.into_iter().map(|at| table.point(at)).collect();
+    Ok(Cover { points, lower_bound, certificate: Some(certificate.map(objective)) })
 }
 
-/// The columns that cover all the pieces, in order, and the certificate.
-fn solve(pieces: &[Problem], meter: &mut Meter) -> (Vec<usize>, Certificate<usize>) {
+/// Gives the pieces that are not done a round each, in turn, until all are or the budget is spent.
+fn solve(prover: &Prover, pieces: &[Problem], objective: impl Fn(usize) -> Objective + Copy) -> Vec<Solution> {
+    let mut meter = Meter::new(&prover.budget, WORK);
     let mut solvers: Vec<Solver> = pieces.iter().map(Solver::new).collect();
     while !meter.is_spent() && !solvers.iter().all(Solver::is_done) {
         let open: Vec<&mut Solver> = solvers.iter_mut().filter(|solver| !solver.is_done()).collect();
         for (waiting, solver) in open.into_iter().enumerate().rev() {
-            meter.lend(meter.left().div_ceil(waiting as u64 + 1), |meter| solver.run_round(meter));
+            meter.lend(meter.left().div_ceil(waiting as u64 + 1), |meter| solver.run_round(prover, objective, meter));
         }
     }
-    let (mut chosen, mut certificate) = (Vec::new(), Certificate { pieces: Vec::new() });
-    for (piece, solver) in pieces.iter().zip(solvers) {
-        let Solution { columns, bound } = solver.solution();
-        if columns.len() > bound.tests { crate::trace!("GAP {}x{} {} {}", piece.rows.len(), piece.columns.len(), bound.tests, columns.len()); }
-        chosen.extend(columns.into_iter().map(|at| piece.columns[at]));
-        let objectives = bound.objectives.into_iter().map(|at| piece.rows[at]).collect();
-        certificate.pieces.push(Piece { objectives, ..bound });
-    }
-    chosen.sort_unstable();
-    (chosen, certificate)
+    solvers.into_iter().map(Solver::solution).collect()
 }

@@ -6,17 +6,24 @@ use fixedbitset::FixedBitSet;
 use super::Problem;
 use super::branch::{DEEPEST, Ending, Node};
 use super::local::LocalSearch;
-use crate::bits;
+use crate::bits::{self, Matrix};
 use crate::budget::Meter;
+use crate::demand::Demand;
+use crate::objective::Objective;
+use crate::prover::Prover;
+use crate::{apart, fit};
 
-/// The work of the first round of local search and of branching. Each later round has four times as much.
+/// The work of the first round of local search and of proof. Each later round has four times as much.
 const FIRST_ROUND: u64 = 200_000;
+/// Rounds up to this long branch, which leaves a certificate. Longer ones ask SAT, which goes much further.
+const LAST_BRANCHING_ROUND: u64 = 16 * FIRST_ROUND;
 
-/// The best cover of a piece so far, and the best bound. Rows and columns go by position in the piece.
-#[derive(Clone)]
+/// The best cover of a piece, and the best bound. Rows and columns go by position in the piece.
 pub(super) struct Solution {
     pub columns: Vec<usize>,
-    pub bound: Piece<usize>,
+    /// No cover is smaller. Only SAT has shown the part of this that exceeds the certificate's.
+    pub bound: usize,
+    pub certificate: Piece<usize>,
 }
 
 /// Works on one piece, a round at a time, so that the hard pieces of a problem can share a budget.
@@ -24,56 +31,85 @@ pub(super) struct Solver<'a> {
     problem: &'a Problem,
     local: LocalSearch,
     root: Option<Node<'a>>,
-    bound: Piece<usize>,
+    certificate: Piece<usize>,
+    bound: usize,
     round: u64,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, local: LocalSearch::new(problem), root: None, bound: disjoint_rows(problem), round: FIRST_ROUND }
+        let certificate = disjoint_rows(problem);
+        Self { problem, local: LocalSearch::new(problem), root: None, bound: certificate.tests, certificate, round: FIRST_ROUND }
     }
 
     pub fn is_done(&self) -> bool {
-        self.local.best.len() == self.bound.tests
+        self.local.best.len() == self.bound
     }
 
-    pub fn solution(self) -> Solution {
-        Solution { columns: self.local.best, bound: self.bound }
+    pub fn solution(mut self) -> Solution {
+        if self.bound > self.certificate.tests {
+            // SAT's bound rests on every row, so the certificate must show them all apart from other pieces.
+            let unnamed = (0..self.problem.rows.len()).filter(|row| !self.certificate.objectives.contains(row));
+            self.certificate.objectives.extend(unnamed.collect::<Vec<_>>());
+        }
+        Solution { columns: self.local.best, bound: self.bound, certificate: self.certificate }
     }
 
-    pub fn run_round(&mut self, meter: &mut Meter) {
+    /// `objective` gives the objective of a row of the whole problem.
+    pub fn run_round(&mut self, prover: &Prover, objective: impl Fn(usize) -> Objective, meter: &mut Meter) {
         if self.root.is_none() {
             self.relax(meter);
         }
-        meter.lend(self.round, |meter| self.local.run(self.bound.tests, meter));
-        meter.lend(self.round, |meter| self.branch(meter));
+        let work = self.round.min(meter.left().div_ceil(3));
+        meter.lend(work, |meter| self.local.run(self.bound, meter));
+        if self.round <= LAST_BRANCHING_ROUND {
+            meter.lend(work, |meter| self.branch(meter));
+        } else if !self.is_done() {
+            meter.lend(2 * work, |meter| self.ask_sat(prover, objective, meter));
+        }
         self.round = self.round.saturating_mul(4);
+    }
+
+    fn certify(&mut self, certificate: Piece<usize>) {
+        if certificate.tests > self.bound {
+            (self.bound, self.certificate) = (certificate.tests, certificate);
+        }
     }
 
     fn relax(&mut self, meter: &mut Meter) {
         let root = self.root.insert(Node::root(self.problem));
-        let weighing = meter.lend(meter.left() / 3, |meter| root.relax(self.local.best.len() - 1, meter));
-        if weighing.bound() > self.bound.tests {
-            let (objectives, weights) = weighing.weights.iter().map(|&(row, weight)| (row as usize, weight)).unzip();
-            self.bound = Piece { objectives, tests: weighing.bound(), proof: Proof::Weights(weights) };
-        }
+        let weighing = meter.lend(meter.left() / 2, |meter| root.relax(self.local.best.len() - 1, meter));
+        let (objectives, weights) = weighing.weights.iter().map(|&(row, weight)| (row as usize, weight)).unzip();
+        self.certify(Piece { objectives, tests: weighing.bound(), proof: Proof::Weights(weights) });
     }
 
     fn branch(&mut self, meter: &mut Meter) {
-        while let Some(root) = self.root.as_ref().filter(|_| !self.is_done() && self.bound.tests < DEEPEST) {
-            match root.clone().search(self.bound.tests, meter) {
+        while let Some(root) = self.root.as_ref().filter(|_| !self.is_done() && self.bound < DEEPEST) {
+            match root.clone().search(self.bound, meter) {
                 Ending::Refuted(root) => {
                     let kind = |rows| bits::members(rows).collect::<FixedBitSet>();
-                    self.bound = Piece {
+                    self.certify(Piece {
                         objectives: (0..self.problem.rows.len()).collect(),
-                        tests: self.bound.tests + 1,
+                        tests: self.bound + 1,
                         proof: Proof::Branching { kinds: self.problem.by_column.iter().map(kind).collect(), root },
-                    };
+                    });
                 }
                 Ending::Cover(columns) => self.local.best = columns,
                 Ending::Unfinished => return,
             }
         }
+    }
+
+    fn ask_sat(&mut self, prover: &Prover, objective: impl Fn(usize) -> Objective, meter: &mut Meter) {
+        let Problem { rows, by_row, .. } = self.problem;
+        let mut compatible = Matrix::new(rows.len(), rows.len());
+        for (at, row) in by_row.iter().enumerate() {
+            (0..rows.len()).filter(|&other| bits::meet(row, by_row.row(other))).for_each(|other| bits::insert(compatible.row_mut(at), other));
+        }
+        meter.spend(rows.len().pow(2) * (20 + bits::words_for(by_row.columns()) / 4));
+        let apart: Vec<Objective> = apart::largest(&compatible, 20).into_iter().map(|at| objective(rows[at])).collect();
+        let demands: Vec<Demand> = Demand::each_of(&rows.iter().map(|&row| objective(row)).collect()).collect();
+        (self.bound, _) = fit::least_size(prover, &demands, &apart, self.bound..self.local.best.len(), meter);
     }
 }
 

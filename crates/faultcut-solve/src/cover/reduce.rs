@@ -7,7 +7,7 @@ use super::Problem;
 use crate::bits::{self, Matrix};
 
 /// Of the rows that `write` spells out, whose sizes are `sizes`, those that hold no other, smallest first.
-pub(super) fn minimal_rows(
+pub(crate) fn minimal_rows(
     columns: usize,
     sizes: &[usize],
     mut write: impl FnMut(usize, &mut [u64]),

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Justifier, point_in_lane, write_point};
 use crate::bits;
+use crate::budget::Meter;
 use crate::circuit::Lit;
 use crate::objective::{Objective, Objectives, signals};
 use crate::program::{Program, word};
@@ -30,8 +31,9 @@ struct Builder<'a, 'b> {
     open: Vec<Open>,
 }
 
-/// Points that meet all of `objectives`, which a survey found possible; or nothing, if stopped first.
-pub(super) fn construct(prover: &mut Prover, objectives: &Objectives) -> Option<Vec<Point>> {
+/// Points that meet all of `objectives`, which a survey found possible; or nothing, if stopped first. The
+/// meter limits only the help that it takes from SAT.
+pub(super) fn construct(prover: &mut Prover, objectives: &Objectives, meter: &mut Meter) -> Option<Vec<Point>> {
     let circuit = &prover.conditions.circuit;
     let open = objectives.rows().map(|(guard, codes)| Open { guard, codes: codes.to_vec(), count: bits::count(codes) });
     let mut builder = Builder {
@@ -46,13 +48,13 @@ pub(super) fn construct(prover: &mut Prover, objectives: &Objectives) -> Option<
         if builder.prover.budget.stop.is_due() {
             return None;
         }
-        points.push(builder.next_test());
+        points.push(builder.next_test(meter));
     }
     Some(points)
 }
 
 impl Builder<'_, '_> {
-    fn next_test(&mut self) -> Point {
+    fn next_test(&mut self, meter: &mut Meter) -> Point {
         self.open.sort_by_key(|row| Reverse(row.count));
         let first = &self.open[0];
         let code = bits::random_member(&first.codes, &mut self.justifier.rng);
@@ -60,11 +62,11 @@ impl Builder<'_, '_> {
         write_point(&mut self.values, self.prover.witness(first), 0);
         self.program.run(&mut self.values);
         let mut taken = self.pack(first);
-        if self.justifier.is_partial() {
+        if self.justifier.is_partial() && !meter.is_spent() {
             if taken.is_empty() {
                 taken = vec![first.guard, first.signal];
             }
-            self.pack_by_sat(&taken);
+            meter.spend(self.pack_by_sat(&taken));
         }
         self.close();
         point_in_lane(&self.values, self.prover.space.signal_count(), 0)
@@ -101,8 +103,9 @@ impl Builder<'_, '_> {
         taken
     }
 
-    /// Asks SAT for a point that keeps `taken` and meets more, since it can reach cases not known yet.
-    fn pack_by_sat(&mut self, taken: &[Lit]) {
+    /// Asks SAT for a point that keeps `taken` and meets more, since it can reach cases not known yet. Gives
+    /// the work.
+    fn pack_by_sat(&mut self, taken: &[Lit]) -> usize {
         let met = |lit: Lit| word(&self.values, lit) & LANE != 0;
         let (own, others): (Vec<&Open>, Vec<&Open>) = self.open.iter().partition(|row| met(row.guard));
         let mut wishes: Vec<Lit> = others.iter().take(MOST_WISHES).map(|row| row.guard).collect();
@@ -110,10 +113,12 @@ impl Builder<'_, '_> {
         wanted.sort_unstable();
         wanted.dedup();
         wishes.extend(wanted.iter().filter(|&&lit| wanted.binary_search(&!lit).is_err()));
-        if let (Some(point), _) = self.prover.find_wishing(taken, &wishes) {
+        let (point, work) = self.prover.find_wishing(taken, &wishes);
+        if let Some(point) = point {
             write_point(&mut self.values, &point, 0);
             self.program.run(&mut self.values);
         }
+        work
     }
 
     /// Takes what the test meets off the list.

@@ -3,16 +3,18 @@
 //! Most objectives are met by any suite that meets the rest. So one that has no signal sleeps, and costs
 //! nothing, until a suite that meets all the waking ones is seen to miss it.
 
+use crate::demand::Demand;
 use super::{codes_in_lane, point_in_lane, write_point};
 use crate::bits::{self, below};
-use crate::bound::Demand;
 use crate::circuit::{Circuit, Lit};
-use crate::objective::{Objective, Objectives};
+use crate::objective::Objective;
 use crate::program::{Program, word};
 use crate::space::Point;
 
 /// The most sleeping objectives that wake at a time: the others may be met along with them.
 const MOST_WOKEN: usize = 4;
+/// How many open objectives are drawn to pick one.
+const DRAWS: usize = 3;
 
 /// The waking objectives of one guard. Its sets hold codes of signals.
 pub(super) struct Row {
@@ -31,10 +33,19 @@ pub(super) struct Row {
 }
 
 impl Row {
-    fn new(guard: Lit, need: &[u64]) -> Self {
-        let none = vec![0; need.len()];
-        let (open, sole, raised) = (none.clone(), none.clone(), none);
-        Self { guard, need: need.to_vec(), open, sole, raised, extra: Vec::new(), owners: Vec::new() }
+    fn new(demand: &Demand) -> Self {
+        let (open, sole) = (vec![0; demand.codes.len()], vec![0; demand.codes.len()]);
+        let mut raised = open.clone();
+        demand.misses.iter().enumerate().filter(|&(_, &misses)| misses > 0).for_each(|(code, _)| bits::insert(&mut raised, code));
+        let (need, extra) = (demand.codes.clone(), demand.misses.clone());
+        Self { guard: demand.guard, need, open, sole, raised, extra, owners: Vec::new() }
+    }
+
+    /// Adds 1 to the weight of an open objective.
+    pub fn raise(&mut self, code: usize) {
+        self.extra.resize(self.need.len() * 64, 0);
+        self.extra[code] += 1;
+        bits::insert(&mut self.raised, code);
     }
 
     /// The weight of the objectives in the set that `words` spell out.
@@ -75,14 +86,12 @@ pub(super) struct Coverage {
 }
 
 impl Coverage {
-    pub fn new(circuit: &Circuit, domain: Lit, objectives: &Objectives, points: &[Point]) -> Self {
-        let sleeps = |codes: &[u64]| codes == [1 << Lit::TRUE.code()];
-        let waking = objectives.rows().filter(|(_, codes)| !sleeps(codes));
-        let rows: Vec<Row> = waking.map(|(guard, codes)| Row::new(guard, codes)).collect();
+    pub fn new(circuit: &Circuit, domain: Lit, demands: &[Demand], sleeping: Vec<Lit>, points: &[Point]) -> Self {
+        let rows: Vec<Row> = demands.iter().map(Row::new).collect();
         let mut coverage = Self {
             program: Program::of(circuit, rows.iter().map(|row| row.guard).chain([domain])),
-            whole: Program::of(circuit, objectives.guards()),
-            sleeping: objectives.rows().filter(|(_, codes)| sleeps(codes)).map(|(guard, _)| guard).collect(),
+            whole: Program::of(circuit, sleeping.iter().copied()),
+            sleeping,
             blocks: vec![vec![0; circuit.gates().len()]; bits::words_for(points.len())],
             signals: points.first().map_or(0, Point::len),
             rows,
@@ -116,17 +125,19 @@ impl Coverage {
 
     /// The waking objectives, with their weights.
     pub fn demands(&self) -> Vec<Demand> {
-        let demand = |row: &Row| {
-            let hardness = (0..row.need.len() * 64).map(|code| 1 + row.extra.get(code).unwrap_or(&0)).collect();
-            Demand { guard: row.guard, codes: row.need.clone(), hardness }
-        };
+        let demand = |row: &Row| Demand { guard: row.guard, codes: row.need.clone(), misses: row.extra.clone() };
         self.rows.iter().map(demand).collect()
     }
 
-    /// One of the open objectives.
-    pub fn random_open(&self, rng: &mut fastrand::Rng) -> Objective {
-        let row = &self.rows[self.open_rows[below(self.open_rows.len(), rng)]];
-        Objective { guard: row.guard, signal: Lit::from_code(bits::random_member(&row.open, rng)) }
+    /// An open objective, with its row: the heaviest of a few random ones.
+    pub fn pick_open(&self, rng: &mut fastrand::Rng) -> (usize, Objective) {
+        let draw = |_| {
+            let at = self.open_rows[below(self.open_rows.len(), rng)];
+            (at, bits::random_member(&self.rows[at].open, rng))
+        };
+        let drawn = (0..DRAWS).map(draw).max_by_key(|&(at, code)| self.rows[at].extra.get(code).unwrap_or(&0));
+        let (at, code) = drawn.expect("there was a draw");
+        (at, Objective { guard: self.rows[at].guard, signal: Lit::from_code(code) })
     }
 
     /// For each test, the weight of what it alone meets.
@@ -134,16 +145,6 @@ impl Coverage {
         let mut losses = vec![0; self.tests.len()];
         self.rows.iter().flat_map(|row| &row.owners).for_each(|&(test, weight)| losses[test] += weight);
         losses
-    }
-
-    /// Adds 1 to the weight of each open objective.
-    pub fn raise_open(&mut self) {
-        for &at in &self.open_rows {
-            let row = &mut self.rows[at];
-            row.extra.resize(row.need.len() * 64, 0);
-            bits::unite(&mut row.raised, &row.open);
-            bits::members(&row.open).for_each(|code| row.extra[code] += 1);
-        }
     }
 
     /// Wakes a few sleeping objectives that the suite misses, and says whether there were any.
@@ -156,7 +157,7 @@ impl Coverage {
             if is_met || self.rows.len() == first + MOST_WOKEN {
                 self.sleeping.push(guard);
             } else {
-                self.rows.push(Row::new(guard, &[1 << Lit::TRUE.code()]));
+                self.rows.push(Row::new(&Demand::of_guard(guard)));
             }
         }
         if first < self.rows.len() {

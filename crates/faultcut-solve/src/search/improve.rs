@@ -2,14 +2,15 @@
 //!
 //! Whenever the suite is complete, its least useful test is dropped. A step then picks an objective that is
 //! missed, justifies it in all tests at once, and keeps the change in the one test where it loses least
-//! weight. Objectives that stay missed grow heavier, which drives the search out of local minima.
+//! weight. An objective that costs more than it gains grows heavier, which drives the search out of local minima.
 
+use crate::demand::Demand;
 use super::Justifier;
 use super::coverage::{Coverage, Row};
 use crate::bits::{self, Matrix, below};
 use crate::budget::Meter;
 use crate::circuit::Lit;
-use crate::objective::{Objective, Objectives};
+use crate::objective::{Objective, signals};
 use crate::program::word;
 use crate::prover::Prover;
 use crate::space::Point;
@@ -34,36 +35,34 @@ pub(super) struct Improver {
     trial: Vec<u64>,
     /// For each lane of the trial, the codes of the signals that hold.
     codes: Matrix,
-    /// For each test, the step before which it may not change again.
-    rests_until: Vec<u64>,
-    step: u64,
+    /// The test that the last step changed. It sits the next one out, so that a step is not simply undone.
+    resting: Option<usize>,
 }
 
 impl Improver {
-    pub fn new(prover: &Prover, objectives: &Objectives, points: Vec<Point>) -> Self {
+    pub fn new(prover: &Prover, demands: &[Demand], sleeping: Vec<Lit>, start: &[Point], best: Vec<Point>, seed: u64) -> Self {
         let circuit = &prover.conditions.circuit;
         Self {
-            coverage: Coverage::new(circuit, prover.conditions.domain(), objectives, &points),
-            justifier: Justifier::new(prover),
+            coverage: Coverage::new(circuit, prover.conditions.domain(), demands, sleeping, start),
+            justifier: Justifier::new(prover).seeded(seed),
             trial: vec![0; circuit.gates().len()],
             codes: Matrix::new(64, 2 * (prover.space.signal_count() + 1)),
-            rests_until: vec![0; points.len()],
-            step: 0,
-            best: points,
+            resting: None,
+            best,
         }
     }
 
-    /// Searches until the best suite has `floor` tests, the meter is spent, or `patience` units of work
-    /// have passed since it last shrank.
-    pub fn run(&mut self, prover: &mut Prover, floor: usize, meter: &mut Meter, patience: u64) {
-        let mut last_gain = meter.left();
-        while self.best.len() > floor.max(1) && !meter.is_spent() && last_gain - meter.left() < patience {
+    /// Searches until the best suite has `floor` tests or the meter is spent.
+    pub fn run(&mut self, prover: &mut Prover, floor: usize, meter: &mut Meter) {
+        while self.best.len() > floor && !meter.is_spent() {
             if !self.coverage.open_rows.is_empty() {
+                if self.coverage.tests.is_empty() {
+                    return;
+                }
                 self.take_step(prover);
             } else if !self.coverage.wake_missed(&prover.conditions.circuit) {
                 if self.coverage.tests.len() < self.best.len() {
                     self.best = self.coverage.points();
-                    last_gain = meter.left();
                 }
                 self.drop_least_useful();
             }
@@ -79,8 +78,7 @@ impl Improver {
     }
 
     fn take_step(&mut self, prover: &mut Prover) {
-        self.step += 1;
-        let objective = self.coverage.random_open(&mut self.justifier.rng);
+        let (row, objective) = self.coverage.pick_open(&mut self.justifier.rng);
         let mut best = None;
         for block in self.blocks_to_try(objective) {
             self.try_block(prover, objective, block, &mut best);
@@ -88,13 +86,42 @@ impl Improver {
         if best.is_none() && (self.justifier.is_partial() || self.justifier.rng.u8(..8) == 0) {
             best = self.move_by_sat(prover, objective);
         }
-        if best.as_ref().is_none_or(|best| best.gain <= crate::tune("RAISE", 0)) {
-            self.coverage.raise_open();
+        if best.as_ref().is_none_or(|best| best.gain <= 0) {
+            self.coverage.rows[row].raise(objective.signal.code());
         }
+        self.resting = best.as_ref().map(|best| best.test);
         if let Some(Move { test, codes, .. }) = best {
             self.coverage.replace(test, &codes);
-            let rest = crate::tune("TABU", 2) as u64 + self.justifier.rng.u64(..crate::tune("TABUR", 3) as u64);
-            self.rests_until[test] = self.step + rest.min(self.coverage.tests.len() as u64 / 2);
+            self.polish(prover, test);
+        }
+    }
+
+    /// Lets a test meet open objectives of its guards, where that costs nothing that it alone meets.
+    fn polish(&mut self, prover: &Prover, test: usize) {
+        let Self { coverage, justifier, trial, .. } = self;
+        let slot = &coverage.tests[test];
+        let (mut pinned, mut wanted) = (vec![0; slot.codes.len()], vec![0; slot.codes.len()]);
+        let rows = || slot.rows.iter().map(|&at| &coverage.rows[at]);
+        for row in rows() {
+            bits::unite(&mut pinned, &row.sole);
+            bits::unite(&mut wanted, &row.open);
+        }
+        bits::keep(&mut pinned, &slot.codes);
+        let free: Vec<Lit> = signals(&wanted).filter(|signal| !bits::has(&pinned, (!*signal).code())).collect();
+        coverage.work += 100 + 4 * slot.rows.len() * slot.codes.len();
+        if free.is_empty() {
+            return;
+        }
+        let (circuit, now, lane) = (&prover.conditions.circuit, &coverage.blocks[test / 64], 1 << (test % 64));
+        let is_needed = |row: &&Row| bits::meet(&row.sole, &slot.codes) || !bits::is_empty(&row.open);
+        let kept: Vec<Lit> = rows().filter(is_needed).map(|row| row.guard).chain(signals(&pinned)).collect();
+        let lane = justifier.hold(circuit, now, &kept, lane);
+        let gained = free.iter().filter(|&&signal| justifier.hold(circuit, now, &[signal], lane) != 0).count();
+        let inputs = 1..=prover.space.signal_count();
+        trial[inputs.clone()].copy_from_slice(&now[inputs]);
+        justifier.apply(trial, lane);
+        if gained > 0 {
+            coverage.replace(test, &super::codes_in_lane(trial, prover.space.signal_count(), test % 64));
         }
     }
 
@@ -112,8 +139,8 @@ impl Improver {
 
     fn try_block(&mut self, prover: &Prover, objective: Objective, block: usize, best: &mut Option<Move>) {
         let now = &self.coverage.blocks[block];
-        let rested = |&lane: &usize| self.rests_until[block * 64 + lane] <= self.step;
-        let lanes = bits::lanes(self.coverage.lanes(block)).filter(rested).fold(0, |all, lane| all | 1 << lane);
+        let resting = self.resting.filter(|test| test / 64 == block && self.coverage.tests.len() > 2);
+        let lanes = self.coverage.lanes(block) & !resting.map_or(0, |test| 1 << (test % 64));
         let lanes = self.justifier.hold(&prover.conditions.circuit, now, &[objective.guard, objective.signal], lanes);
         let inputs = 1..=prover.space.signal_count();
         self.trial[inputs.clone()].copy_from_slice(&now[inputs.clone()]);

@@ -62,6 +62,10 @@ impl Justifier {
         }
     }
 
+    pub fn seeded(self, seed: u64) -> Self {
+        Self { rng: fastrand::Rng::with_seed(seed), ..self }
+    }
+
     /// Whether there are points of the domain that it cannot reach, for want of their cases.
     pub fn is_partial(&self) -> bool {
         self.cases.is_partial()

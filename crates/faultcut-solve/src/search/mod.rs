@@ -1,58 +1,197 @@
-//! The half of the engine for domains too large to list: a greedy suite, local search, and a bound.
+//! The half of the engine for domains too large to list.
+//!
+//! A greedy suite and a short local search come first. The objectives then fall into pieces that share no
+//! test. In rounds of growing length, each piece that is not yet proven smallest gets a bound and a search
+//! of its own.
 
 mod cases;
 mod construct;
 mod coverage;
 mod improve;
 mod justify;
+mod lane;
+mod pieces;
+
+use rustc_hash::FxHashSet;
 
 pub(crate) use justify::Justifier;
+pub(crate) use lane::{codes_in_lane, point_in_lane, write_point};
 
 use crate::bits;
+use crate::bound::Bound;
 use crate::budget::Meter;
 use crate::circuit::Lit;
+use crate::demand::Demand;
+use crate::fit;
 use crate::engine::Cover;
 use crate::objective::Objectives;
 use crate::prover::Prover;
 use crate::space::Point;
 use improve::Improver;
 
+/// The least work allowed for checking pieces and bounds, at normal effort.
+const LEAST_CHECKS: u64 = 500_000_000;
+
+/// Early rounds close the easy pieces cheaply; later ones start from what local search has learned.
+const ROUNDS: [Round; 4] = [
+    Round { share: 3, bound: 30, sat: 0 },
+    Round { share: 12, bound: 25, sat: 15 },
+    Round { share: 45, bound: 20, sat: 30 },
+    Round { share: 100, bound: 8, sat: 12 },
+];
+
+/// Percentages of work. What the bounds leave of a round goes to local search.
+#[derive(Clone, Copy)]
+struct Round {
+    /// Of all that is left.
+    share: u64,
+    /// Of the round, for weights.
+    bound: u64,
+    /// Of the round, for asking SAT outright.
+    sat: u64,
+}
+
+/// Demands that share no test with the others, and the tests that meet them.
+struct Piece {
+    demands: Vec<Demand>,
+    tests: Vec<Point>,
+    /// No fewer tests meet the first `bounded` demands, which share no test with another piece's.
+    bound: Bound,
+    bounded: usize,
+}
+
+impl Piece {
+    fn is_open(&self) -> bool {
+        self.tests.len() > self.bound.tests
+    }
+}
+
+struct Search<'a, 'b> {
+    prover: &'a mut Prover<'b>,
+    pieces: Vec<Piece>,
+    /// The objectives without a signal that no search has yet found missed.
+    sleeping: Vec<Lit>,
+    /// The allowance for questions to SAT about pieces and bounds.
+    checks: Meter<'a>,
+    searches: u64,
+}
+
 /// A small suite for `objectives`; or nothing, if stopped before there is one.
 pub(crate) fn cover(prover: &mut Prover, objectives: &Objectives) -> Option<Cover> {
-    let budget = prover.budget.clone();
     let t = std::time::Instant::now();
-    let points = construct::construct(prover, objectives)?;
-    crate::trace!("construct {} {:?}", points.len(), t.elapsed());
-    let mut improver = Improver::new(prover, objectives, points);
-    let mut meter = Meter::new(&budget, crate::tune("WORK", 1000) as u64 * 1_000_000);
-    improver.run(prover, 0, &mut meter, u64::MAX);
-    crate::trace!("improve {} {:?} rows {} gates {}", improver.best.len(), t.elapsed(), improver.coverage.rows.len(), improver.coverage.program.size());
-    let demands = improver.coverage.demands();
-    let mut meter = Meter::new(&budget, crate::tune("BWORK", 1000) as u64 * 1_000_000);
-    let lower_bound = crate::bound::lower_bound(prover, &demands, &improver.best, &mut meter);
-    crate::trace!("bound {lower_bound} {:?}", t.elapsed());
-    Some(Cover { lower_bound, points: improver.best, certificate: None })
-}
-
-/// The point in one lane of `values`, a word a gate.
-pub(crate) fn point_in_lane(values: &[u64], signals: usize, lane: usize) -> Point {
-    let mut point = Point::with_capacity(signals);
-    (0..signals).for_each(|at| point.set(at, values[at + 1] >> lane & 1 == 1));
-    point
-}
-
-/// The codes of the signals' literals that hold in one lane, [`Lit::TRUE`] among them.
-pub(crate) fn codes_in_lane(values: &[u64], signals: usize, lane: usize) -> Vec<u64> {
-    let mut codes = vec![0; bits::words_for(2 * (signals + 1))];
-    for (gate, word) in values[..=signals].iter().enumerate() {
-        bits::insert(&mut codes, Lit::of_gate(gate).inverted_if(word >> lane & 1 == 0).code());
+    let (budget, work) = (prover.budget.clone(), work(prover.conditions.references as u64));
+    let mut meter = Meter::new(&budget, work);
+    let tests = construct::construct(prover, objectives, &mut Meter::new(&budget, work))?;
+    crate::trace!("construct {} {:?}", tests.len(), t.elapsed());
+    let (sleeping, demands): (Vec<_>, Vec<_>) = Demand::each_of(objectives).partition(Demand::is_bare);
+    let mut lower_bound = tests.len().min(1);
+    let mut search = Search {
+        pieces: vec![Piece { demands, tests, bound: Bound::default(), bounded: 0 }],
+        sleeping: sleeping.into_iter().map(|demand| demand.guard).collect(),
+        checks: Meter::new(&budget, (work / 3).max(LEAST_CHECKS)),
+        searches: crate::tune("SEED", 0) as u64 * 1000,
+        prover,
+    };
+    meter.lend(meter.left() / 128, |meter| search.improve(0, meter));
+    for round in ROUNDS {
+        if search.size() > lower_bound && !budget.stop.is_due() {
+            meter.lend(meter.left() / 100 * round.share, |meter| search.run_round(round, meter));
+            lower_bound = lower_bound.max(search.pieces.iter().map(|piece| piece.bound.tests).sum());
+            crate::trace!("round size {} bound {lower_bound} {:?} {:?}", search.size(), t.elapsed(), search.pieces.iter().filter(|p| p.is_open()).map(|p| (p.demands.len(), p.bound.apart.len(), p.bound.tests, p.tests.len())).collect::<Vec<_>>());
+        }
     }
-    codes
+    let points = search.pieces.into_iter().flat_map(|piece| piece.tests).collect();
+    Some(Cover { points, lower_bound, certificate: None })
 }
 
-/// Puts a point into one lane of `values`.
-pub(crate) fn write_point(values: &mut [u64], point: &Point, lane: usize) {
-    for (at, word) in values[1..=point.len()].iter_mut().enumerate() {
-        *word = *word & !(1 << lane) | u64::from(point[at]) << lane;
+/// The work for a decision at normal effort. It grows as the atoms to the power 1.5, and from 60 on as their
+/// number.
+fn work(atoms: u64) -> u64 {
+    let steep = atoms.clamp(8, 60);
+    steep * (steep * 100).isqrt() * crate::tune("WORK", 500) as u64 * 1000 + atoms.saturating_sub(steep) * 12_000_000
+}
+
+impl Search<'_, '_> {
+    fn size(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.tests.len()).sum()
+    }
+
+    fn run_round(&mut self, round: Round, meter: &mut Meter) {
+        let percent = meter.left() / 100;
+        self.split();
+        meter.lend(percent * round.bound, |meter| self.share_out(Self::bound, meter));
+        meter.lend(percent * round.sat, |meter| self.share_out(Self::ask_sat, meter));
+        self.share_out(Self::improve, meter);
+    }
+
+    /// Runs `job` on each open piece, smallest first, each with its share of what those before it left.
+    fn share_out(&mut self, job: fn(&mut Self, usize, &mut Meter), meter: &mut Meter) {
+        let open: Vec<usize> = (0..self.pieces.len()).filter(|&at| self.pieces[at].is_open()).collect();
+        let claims: Vec<u64> = open.iter().map(|&at| self.pieces[at].tests.len() as u64 + 20).collect();
+        let mut rest: u64 = claims.iter().sum();
+        for (at, claim) in open.into_iter().zip(claims) {
+            let share = (meter.left() / rest * claim).max(meter.left() / 32);
+            if share > 0 && !self.prover.budget.stop.is_due() {
+                meter.lend(share, |meter| job(self, at, meter));
+            }
+            rest -= claim;
+        }
+    }
+
+    /// Sorts the demands and tests into pieces afresh. Tests that meet no demand make a piece with none.
+    fn split(&mut self) {
+        let old = std::mem::take(&mut self.pieces);
+        let demands: Vec<&Demand> = old.iter().flat_map(|piece| &piece.demands).collect();
+        let tests: Vec<Point> = old.iter().flat_map(|piece| piece.tests.iter().cloned()).collect();
+        let guards: Vec<Lit> = demands.iter().map(|demand| demand.guard).collect();
+        let points = |set: &[u64]| bits::members(set).map(|at| tests[at].clone()).collect();
+        let mut spare = bits::full(tests.len());
+        for (own, own_tests) in self.checks.lend(self.checks.left() / 2, |meter| pieces::split(self.prover, &guards, &tests, meter)) {
+            let inside: FxHashSet<Lit> = own.iter().map(|&at| guards[at]).collect();
+            let is_inside = |piece: &&Piece| piece.demands[..piece.bounded].iter().all(|demand| inside.contains(&demand.guard));
+            let bound = old.iter().filter(is_inside).fold(Bound::default(), |sum, piece| sum.add(&piece.bound));
+            let demands: Vec<Demand> = own.into_iter().map(|at| demands[at].clone()).collect();
+            self.pieces.push(Piece { bounded: demands.len(), demands, tests: points(&own_tests), bound });
+            bits::subtract(&mut spare, &own_tests);
+        }
+        self.pieces.push(Piece { demands: Vec::new(), tests: points(&spare), bound: Bound::default(), bounded: 0 });
+        self.pieces.sort_by_key(|piece| piece.tests.len());
+    }
+
+    fn bound(&mut self, at: usize, meter: &mut Meter) {
+        let piece = &mut self.pieces[at];
+        if !piece.demands.is_empty() {
+            piece.bound.raise(self.prover, &piece.demands, &piece.tests, meter, &mut self.checks);
+        }
+    }
+
+    fn ask_sat(&mut self, at: usize, meter: &mut Meter) {
+        let Piece { demands, tests, bound, bounded } = &mut self.pieces[at];
+        let (size, suite) = fit::least_size(self.prover, &demands[..*bounded], &bound.apart, bound.tests..tests.len(), meter);
+        crate::trace!("  fit {} apart {} {}->{size} of {} {}", demands.len(), bound.apart.len(), bound.tests, tests.len(), suite.is_some());
+        bound.tests = size;
+        if let Some(suite) = suite.filter(|suite| !suite.is_empty()) {
+            self.improve_from(at, &suite, meter);
+        }
+    }
+
+    fn improve(&mut self, at: usize, meter: &mut Meter) {
+        self.improve_from(at, &self.pieces[at].tests.clone(), meter);
+    }
+
+    /// Searches from `start` for fewer tests for one piece, which must also meet what the others' tests do not.
+    fn improve_from(&mut self, at: usize, start: &[Point], meter: &mut Meter) {
+        let tests = std::mem::take(&mut self.pieces[at].tests);
+        let others: Vec<Point> = self.pieces.iter().flat_map(|piece| piece.tests.iter().cloned()).collect();
+        let met = pieces::holding(self.prover, &self.sleeping, &others);
+        let sleeping = self.sleeping.iter().zip(met.iter()).filter(|(_, met)| bits::is_empty(met)).map(|(&guard, _)| guard);
+        self.searches += 1;
+        let piece = &mut self.pieces[at];
+        let mut improver = Improver::new(self.prover, &piece.demands, sleeping.collect(), start, tests, self.searches);
+        improver.run(self.prover, piece.bound.tests, meter);
+        let known = piece.demands.len();
+        (piece.demands, piece.tests) = (improver.coverage.demands(), improver.best);
+        let woken: FxHashSet<Lit> = piece.demands[known..].iter().map(|demand| demand.guard).collect();
+        self.sleeping.retain(|guard| !woken.contains(guard));
     }
 }

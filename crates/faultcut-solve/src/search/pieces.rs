@@ -7,9 +7,9 @@ use crate::prover::{Found, Prover};
 use crate::space::Point;
 use crate::table::Table;
 
-/// The pieces, as positions in `guards`, each of which holds on one of `points`. A piece that could not be
-/// proven apart from the rest takes all the rest in.
-pub(super) fn split(prover: &mut Prover, guards: &[Lit], points: &[Point], meter: &mut Meter) -> Vec<Vec<usize>> {
+/// The pieces: positions in `guards`, and the set of `points` on which any of those holds. One that could not
+/// be proven apart from the rest takes all the rest in.
+pub(super) fn split(prover: &mut Prover, guards: &[Lit], points: &[Point], meter: &mut Meter) -> Vec<(Vec<usize>, Vec<u64>)> {
     let tests_of = holding(prover, guards, points);
     let guards_of = tests_of.transposed();
     let mut left = bits::full(guards.len());
@@ -31,7 +31,9 @@ pub(super) fn split(prover: &mut Prover, guards: &[Lit], points: &[Point], meter
         if piece.is_empty() {
             return pieces;
         }
-        pieces.push(piece);
+        let mut tests = vec![0; bits::words_for(points.len())];
+        piece.iter().for_each(|&guard| bits::unite(&mut tests, tests_of.row(guard)));
+        pieces.push((piece, tests));
     }
 }
 
@@ -55,6 +57,6 @@ fn neighbours(prover: &mut Prover, guards: &[Lit], piece: &[usize], left: &[u64]
 }
 
 /// For each guard, those of `points` on which it holds.
-fn holding(prover: &Prover, guards: &[Lit], points: &[Point]) -> Matrix {
+pub(super) fn holding(prover: &Prover, guards: &[Lit], points: &[Point]) -> Matrix {
     Table::of_points(prover.space.signal_count(), points).evaluate(&prover.conditions.circuit, Lit::TRUE, guards)
 }
