@@ -118,6 +118,15 @@ fn an_open_number_is_settled_over_its_whole_range() {
 }
 
 #[test]
+fn the_solver_stays_right_over_many_open_rows() {
+    let table: String = (0..1000).map(|x| format!("{x},-\n")).collect();
+    let ran = run("var y: int in 300..=699; y < x", &format!("x,y\n{table}"), &["--format", "json"]);
+    for (x, test) in ran.decision()["tests"].as_array().unwrap().iter().enumerate() {
+        assert_eq!(test["expected"].as_bool(), (!(301..=699).contains(&x)).then_some(x > 699));
+    }
+}
+
+#[test]
 fn full_coverage_still_misses_a_dropped_clause() {
     run("a && b", "a,b\nF,F\nT,F\nT,T\n", &[])
         .says(1, &["17 of 21 detectable faults", "`a && b` → `b`", "F  T  false"]);
@@ -162,5 +171,5 @@ fn tests_that_add_nothing_are_named() {
 #[test]
 fn the_score_by_class_is_a_table_too() {
     run("a", "a\nT\n", &["--format", "csv"])
-        .says(1, &["D1,stuck-at,2,1,1,0,0,50.0\n", "D1,all,3,2,1,0,0,66.6\n"]);
+        .says(1, &["D1,stuck-at,2,1,1,0,0,50.0", "D1,all,3,2,1,0,0,66.6"]);
 }

@@ -19,6 +19,8 @@ use crate::{Budget, SolveError};
 const MOST_TRIED: usize = 64;
 /// The conflicts that one question may take at normal effort.
 const CONFLICTS: u64 = 20_000;
+/// Questions leave variables behind that slow every later one, so the solver is replaced after this many.
+const MOST_QUESTIONS: usize = 400;
 
 /// What the ways to fill a row have in common.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +51,10 @@ struct Solver {
     conditions: Conditions,
     encoding: Encoding,
     sat: Sat,
+    /// The clauses that every question rests on.
+    facts: Vec<[Lit; 2]>,
+    /// How many questions `sat` has been asked.
+    questions: usize,
 }
 
 impl<'a> Filler<'a> {
@@ -109,6 +115,7 @@ impl<'a> Filler<'a> {
         row: &[Option<Value>],
         known: Option<(Vec<Value>, bool)>,
     ) -> Result<Filling, SolveError> {
+        self.solver()?.renew();
         let root = self.solver()?.conditions.decision().value;
         let (way, result) = match known {
             Some(known) => known,
@@ -178,9 +185,9 @@ impl<'a> Filler<'a> {
         &mut self,
         build: impl FnOnce(&mut Circuit, &Encoding) -> Vec<Lit>,
     ) -> Result<Vec<Lit>, SolveError> {
-        let Solver { conditions, encoding, sat } = self.solver()?;
-        let lits = build(&mut conditions.circuit, encoding);
-        lits.iter().for_each(|&lit| sat.require_any(&conditions.circuit, &[lit, !lit]));
+        let solver = self.solver()?;
+        let lits = build(&mut solver.conditions.circuit, &solver.encoding);
+        lits.iter().for_each(|&lit| solver.require([lit, !lit]));
         Ok(lits)
     }
 
@@ -191,6 +198,7 @@ impl<'a> Filler<'a> {
         row: &[Option<Value>],
         lits: &[Lit],
     ) -> Result<Vec<Vec<Value>>, SolveError> {
+        self.solver()?.renew();
         let (mut ways, mut unshown) =
             (Vec::new(), lits.iter().flat_map(|&lit| [lit, !lit]).chain([Lit::TRUE]).collect::<Vec<_>>());
         loop {
@@ -228,7 +236,8 @@ impl<'a> Filler<'a> {
         }
         let (conflicts, assumptions) =
             (self.budget.effort.scale(CONFLICTS) as u32, self.decision.assumptions.len());
-        let Solver { conditions, encoding, sat } = self.solver()?;
+        let Solver { conditions, encoding, sat, questions, .. } = self.solver()?;
+        *questions += 1;
         let given =
             row.iter().enumerate().filter_map(|(at, value)| Some(encoding.fix(InputId::new(at), (*value)?)));
         let rules = (0..assumptions).map(|at| encoding.assumption(at)).chain([conditions.domain(), wish]);
@@ -268,10 +277,23 @@ impl Solver {
         }
         // The decision's value must be known to the solver for a model to show it.
         let root = conditions.decision().value;
-        let mut sat = Sat::default();
-        sat.require_any(&conditions.circuit, &[root, !root]);
-        facts.into_iter().for_each(|fact| sat.require_any(&conditions.circuit, &[fact]));
-        Ok(Self { conditions, encoding, sat })
+        let mut solver = Self { conditions, encoding, sat: Sat::default(), facts: Vec::new(), questions: 0 };
+        solver.require([root, !root]);
+        facts.into_iter().for_each(|fact| solver.require([fact; 2]));
+        Ok(solver)
+    }
+
+    fn require(&mut self, either: [Lit; 2]) {
+        self.sat.require_any(&self.conditions.circuit, &either);
+        self.facts.push(either);
+    }
+
+    /// Starts afresh if it is time to. The last answer's model goes too, so this is for between rows.
+    fn renew(&mut self) {
+        if self.questions >= MOST_QUESTIONS {
+            (self.sat, self.questions) = (Sat::default(), 0);
+            std::mem::take(&mut self.facts).into_iter().for_each(|fact| self.require(fact));
+        }
     }
 }
 
