@@ -103,6 +103,13 @@ fn boundaries_put_the_ends_of_written_ranges_into_a_minimal_suite() {
 }
 
 #[test]
+fn no_value_moves_into_the_gap_between_a_range_and_the_infinities() {
+    let text = "var x, y: f32 in 0.5..=9.0 with nan; y >= x || x > (x * 1)";
+    let decision = generate(text, &["--boundaries", "--effort", "quick"]);
+    assert!(column(&decision, "y").iter().filter_map(Value::as_f64).all(|y| (0.5..=9.0).contains(&y)));
+}
+
+#[test]
 fn an_end_that_an_assumption_rules_out_gets_a_note() {
     let ran = faultcut(&["generate", "--boundaries", "-e", "var x: int in 0..=9; assume x != 9; x > 4"]);
     ran.says(0, &["No test has `x` = 9"]);

@@ -1,6 +1,6 @@
 //! One factor's skeleton, with what is known of its leaves: the way between values and linear systems.
 
-use faultcut_logic::{AtomId, Atoms, Decision, Sort, Term, TermId, Type, Unary, Value};
+use faultcut_logic::{Arithmetic, AtomId, Atoms, Decision, Number, Sort, Term, TermId, Type, Unary, Value};
 
 use super::plain::{plainest, roughness};
 use super::system::{Row, Solution, Span, System};
@@ -43,7 +43,7 @@ impl<'a> Chart<'a> {
         chart.narrow(&mut spans);
         chart.system.spans = spans;
         chart.system.rows =
-            chart.skeleton.leaves.iter().filter_map(|&leaf| chart.step_row(leaf, readings)).collect();
+            chart.skeleton.leaves.iter().filter_map(|&leaf| chart.offset_row(leaf, readings)).collect();
         chart
     }
 
@@ -127,19 +127,31 @@ impl<'a> Chart<'a> {
         values
     }
 
-    /// A float's off-by-one lies on its own side of the float, strictly unless that is infinite.
-    fn step_row(&self, leaf: Leaf, readings: &Readings) -> Option<Row> {
+    /// Adding a constant never moves a float the other way, and an off-by-one always moves a finite one.
+    fn offset_row(&self, leaf: Leaf, readings: &Readings) -> Option<Row> {
         let Leaf::Term(id) = leaf else { return None };
-        let Term::Unary(Unary::Step { bits }, operand) = self.atoms[id] else { return None };
+        let finite = |term: TermId| match readings[term].constant {
+            Some(Number::Float(value)) if value.is_finite() => Some(value),
+            _ => None,
+        };
+        let (operand, offset, always_moves) = match self.atoms[id] {
+            Term::Unary(Unary::Step { bits }, operand) => (operand, f64::from_bits(bits), true),
+            Term::Binary(Arithmetic::Add, left, right) if let Some(offset) = finite(left) => {
+                (right, offset, false)
+            }
+            Term::Binary(Arithmetic::Add, left, right) => (left, finite(right)?, false),
+            Term::Binary(Arithmetic::Subtract, left, right) => (left, -finite(right)?, false),
+            _ => return None,
+        };
         let (step, from) = (Form::leaf(leaf), &readings[operand].form);
-        let rise = if f64::from_bits(bits) > 0.0 { step.minus(from) } else { from.minus(&step) };
+        let rise = if offset > 0.0 { step.minus(from) } else { from.minus(&step) };
         let position = |leaf| self.skeleton.leaves.iter().position(|&other| other == leaf);
         let mut sum: Vec<_> =
             rise.sum.iter().map(|&(leaf, factor)| Some((position(leaf)?, factor))).collect::<Option<_>>()?;
         sum.sort_unstable();
         let origin = position(from.sum.first()?.0)?;
         let (span, infinity) = (self.system.spans[origin], self.layout(origin)?.key(f64::INFINITY));
-        Some(Row { sum, least: i128::from(-infinity < span.low && span.high < infinity) })
+        Some(Row { sum, least: i128::from(always_moves && -infinity < span.low && span.high < infinity) })
     }
 }
 

@@ -88,9 +88,12 @@ impl<'c> Probe<'c> {
         moved.into_iter().filter_map(|new| self.case(new)).collect()
     }
 
-    /// The case that `values` are, if they meet the assumptions.
+    /// The case that `values` are, if types and assumptions allow them.
     fn case(&mut self, values: Vec<Value>) -> Option<Case> {
         let Chart { decision, skeleton, trapping, .. } = self.chart;
+        if !values.iter().enumerate().all(|(input, &value)| self.chart.ty(input).admits(value)) {
+            return None;
+        }
         let outcomes = self.evaluate(&values);
         let signals = signals_of(outcomes, skeleton.part.atoms.iter().copied(), trapping);
         let is_met = |&at: &usize| self.evaluator.formula(&decision.assumptions[at].formula) == Outcome::True;

@@ -110,7 +110,8 @@ fn masks_and_monotone_terms_are_listed_exactly() {
     }
 }
 
-const WIDE: [&str; 14] = [
+const WIDE: [&str; 15] = [
+    "var x: f64; x > x - 3",
     "p + q > r && p + r > q && q + r > p && (p == q || q == r)",
     "offset >= 0 && length > 0 && offset + length <= size && (status & 3) == 0",
     "var a: i64; var b: u64; a < b && b + 1 > 18446744073709551615 || a == -9223372036854775808",
