@@ -46,6 +46,7 @@ mod subject;
 mod table;
 mod text;
 mod trial;
+mod waiver;
 pub mod write;
 
 pub use compare::compare;
@@ -63,6 +64,7 @@ pub use status::Status;
 pub use subject::{Reading, Subject};
 pub use table::{Cast, Dialect, MOST_TESTS, TestTable};
 pub use text::specification_text;
+pub use waiver::Waivers;
 
 /// The manual's example runs as a test.
 #[cfg(doctest)]

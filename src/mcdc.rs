@@ -2,14 +2,23 @@
 
 use faultcut_logic::{Decision, Pairing, Pairs, Value};
 use faultcut_solve::{Completion, complete_mcdc};
+use rustc_hash::FxHashSet;
 
 use crate::report::{McdcReport, MissingTest, SuiteReport};
 use crate::trial::Tried;
 use crate::{Options, Problem};
 
+/// The positions of the rows that can be part of a pair. An open row is costly, so only its first copy is.
+fn sound(rows: &[Tried]) -> Vec<usize> {
+    let mut seen = FxHashSet::default();
+    let is_sound =
+        |&at: &usize| rows[at].earns() && (!rows[at].is_open() || seen.insert(Tried::key(&rows[at].given)));
+    (0..rows.len()).filter(is_sound).collect()
+}
+
 /// The values of the rows that can be part of a pair.
 pub(crate) fn sound_rows(rows: &[Tried]) -> Vec<&[Option<Value>]> {
-    rows.iter().filter(|row| row.earns()).map(|row| &row.given.values[..]).collect()
+    sound(rows).into_iter().map(|at| &rows[at].given.values[..]).collect()
 }
 
 /// Adds `pairs` to `report`, whose tests are all of `rows` and then the new ones.
@@ -42,7 +51,7 @@ pub(crate) fn add_coverage(
 
 /// `pairs`, which count only the sound ones of `rows` before the new tests, made to count them all.
 fn among_all(mut pairs: Pairs, rows: &[Tried]) -> Pairs {
-    let sound: Vec<usize> = (0..rows.len()).filter(|&at| rows[at].earns()).collect();
+    let sound = sound(rows);
     for pairing in &mut pairs.clauses {
         if let Pairing::Pair(pair) = pairing {
             *pair = pair.map(|test| sound.get(test).copied().unwrap_or(test + rows.len() - sound.len()));

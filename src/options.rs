@@ -1,7 +1,11 @@
 //! What is asked of a decision's suite, and of the report on it.
 
+use std::sync::Arc;
+
 use faultcut_logic::{FaultSet, McdcForm};
 use faultcut_solve::{Budget, Strategy};
+
+use crate::Waivers;
 
 /// The choices that the commands share. The default is the command line's.
 #[derive(Clone, Debug, Default)]
@@ -19,8 +23,12 @@ pub struct Options {
     pub boundaries: bool,
     /// Whether to report, for each test, the faults that only it detects.
     pub reasons: bool,
+    /// How many of those may be listed for one decision. Each test lists its first three in any case.
+    pub room_for_reasons: usize,
     /// Whether to report each clause's truth value on each test.
     pub clause_values: bool,
     /// The percentage that is a good enough score. Without it, no mutant may survive.
     pub min_score: Option<f64>,
+    /// The survivors that a score excuses.
+    pub waivers: Arc<Waivers>,
 }

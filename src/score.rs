@@ -9,6 +9,7 @@ use crate::generate::catalogue;
 use crate::mcdc::add_coverage;
 use crate::report::{Faults, Head, ScoreReport, SuiteReport, Survivors};
 use crate::trial::Trial;
+use crate::waiver::Rulings;
 use crate::{Options, Problem, Subject, TestTable};
 
 /// The mutation score of the rows that `table` has for `subject`. Survivors are grouped under the tests
@@ -32,9 +33,11 @@ pub fn score(subject: &Subject, table: &TestTable, options: &Options) -> Result<
     let faults_only = Options { mcdc: None, ..options.clone() };
     let Completion { mut suite, given, .. } = complete(decision, &catalogue, &trial.rows, &earnings.detected, &faults_only)?;
     let missing = suite.tests.split_off(given);
-    let survivors: Vec<_> =
+    let mut survivors: Vec<_> =
         earnings.detected.zeroes().filter(|&at| suite.verdicts[at] == Verdict::Detected).collect();
     survivors.iter().for_each(|&at| suite.verdicts[at] = Verdict::Survived);
+    let Rulings { waived, refused } = options.waivers.rule(decision, &catalogue, &suite.verdicts);
+    survivors.retain(|&at| !waived.contains_key(&MutantId::new(at)));
     suite.lower_bound = None;
     let mut suite = SuiteReport::new(subject, &catalogue, suite, options);
     add_rows(&mut suite, &trial.rows, table);
@@ -44,6 +47,8 @@ pub fn score(subject: &Subject, table: &TestTable, options: &Options) -> Result<
         min_score: options.min_score,
         required_mcdc: options.mcdc.map(McdcForm::name),
         survivors: group(decision, &catalogue, &suite.head, &survivors, missing)?,
+        waived: waived.into_values().collect(),
+        refused_waivers: refused,
         needless: needless.into_iter().map(|at| suite.tests[at].id.clone()).collect(),
         suite,
     })

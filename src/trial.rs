@@ -49,7 +49,7 @@ impl Tried {
         self.flaw.as_ref().is_none_or(|flaw| flaw.kind == FlawKind::OpenOutcome)
     }
 
-    fn key(given: &Given) -> Key {
+    pub fn key(given: &Given) -> Key {
         let bits = |value| match value {
             Value::Bool(truth) => i128::from(truth),
             Value::Int(number) => number,

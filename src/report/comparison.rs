@@ -1,5 +1,7 @@
 //! The report of `compare`.
 
+use std::collections::BTreeMap;
+
 use faultcut_logic::{FaultClass, FaultSet};
 use serde::Serialize;
 
@@ -66,6 +68,11 @@ pub struct ClassSurvivors {
 impl Contender {
     pub(crate) fn new(strategy: &'static str) -> Self {
         Self { strategy, target: None, tests: None, lower_bound: None, scores: Vec::new(), refused: None }
+    }
+
+    /// How many mutants of each class survive. A class that two choices of faults share counts once.
+    pub fn survivors(&self) -> BTreeMap<FaultClass, usize> {
+        self.scores.iter().flat_map(|score| &score.survivors).map(|it| (it.class, it.count)).collect()
     }
 
     /// The strategy's name, with the faults that it was made for if that tells it from another.

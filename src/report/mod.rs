@@ -27,15 +27,15 @@ pub use given::{Flaw, FlawKind, GivenReport};
 pub use mcdc::{ClauseCoverage, Coverage, McdcReport, MissingTest};
 pub use point::{Point, Spelling};
 pub use reliance::{PremiseReport, RelianceReport};
-pub use score::{ScoreReport, Survivors};
+pub use score::{ScoreReport, Survivors, Waived};
 use serde::{Serialize, Serializer};
 pub use suite::{Head, SuiteReport};
 pub use tally::{ClassTally, Tally};
 pub use test::TestReport;
 
-use crate::Status;
 use crate::show::Page;
 use crate::write::Cell;
+use crate::{Problem, Status};
 
 /// What a command says about one decision. Its JSON is its serialisation.
 pub trait Report: Serialize + Sized + 'static {
@@ -54,6 +54,11 @@ pub trait Report: Serialize + Sized + 'static {
     /// What the user must hear of even in a format that has no room for it.
     fn warnings(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Errors that did not keep it from being made, which bear on the exit status as any error does.
+    fn problems(&self) -> &[Problem] {
+        &[]
     }
 
     /// The report as rows under [`Report::COLUMNS`].

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Faults, Point, SuiteReport};
+use super::{Fault, Faults, Point, SuiteReport, Tally};
+use crate::Problem;
 
 /// How good the user's tests are.
 #[derive(Clone, Debug, Serialize)]
@@ -18,8 +19,14 @@ pub struct ScoreReport {
     /// The form of MC/DC in which no pair may be missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub required_mcdc: Option<&'static str>,
-    /// The mutants that survive, each under one test that would detect it.
+    /// The mutants that survive and have no waiver, each under one test that would detect it.
     pub survivors: Vec<Survivors>,
+    /// The survivors that a waiver excuses. They still count in `score` and in the tallies.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waived: Vec<Waived>,
+    /// What is wrong with the decision's other waivers.
+    #[serde(skip)]
+    pub refused_waivers: Vec<Problem>,
     /// The ids of tests that can all be dropped together with no loss of score.
     pub needless: Vec<String>,
 }
@@ -36,7 +43,35 @@ pub struct Survivors {
     pub faults: Faults,
 }
 
+/// A survivor that the user has excused.
+#[derive(Clone, Debug, Serialize)]
+pub struct Waived {
+    /// The survivor.
+    #[serde(flatten)]
+    pub fault: Fault,
+    /// Why it needs no test, in the user's words.
+    pub justification: String,
+}
+
+impl Waived {
+    /// The justification on one line.
+    pub fn justification_line(&self) -> String {
+        self.justification.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
 impl ScoreReport {
+    /// How many survivors have no waiver.
+    pub fn unwaived(&self) -> usize {
+        self.suite.mutants.survived - self.waived.len()
+    }
+
+    /// The mutants apart from the waived ones, on which the tests pass or fall short.
+    pub fn judged(&self) -> Tally {
+        let all = self.suite.mutants;
+        Tally { total: all.total - self.waived.len(), survived: self.unwaived(), ..all }
+    }
+
     /// Whether a clause lacks a pair that it could have, in the form of MC/DC that is required.
     pub fn lacks_pairs(&self) -> bool {
         self.suite.mcdc.iter().any(|mcdc| Some(mcdc.form.name()) == self.required_mcdc && mcdc.missing > 0)
@@ -44,6 +79,6 @@ impl ScoreReport {
 
     /// Whether the score is good enough.
     pub fn is_enough(&self) -> bool {
-        self.min_score.map_or(self.suite.mutants.survived == 0, |least| self.score >= least)
+        self.min_score.map_or(self.unwaived() == 0, |least| self.judged().score() >= least)
     }
 }

@@ -180,7 +180,7 @@ impl SuiteReport {
         let values: Vec<_> = self.tests.iter().map(|test| test.inputs.values.as_slice()).collect();
         let run = Run::new(decision, catalogue, &values);
         if options.reasons {
-            add_reasons(&mut self.tests, &run, decision, catalogue);
+            add_reasons(&mut self.tests, &run, decision, catalogue, options.room_for_reasons);
         }
         if can_trap {
             let unevaluated =

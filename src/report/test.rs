@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Faults, GivenReport, Point};
 
-/// How many of the faults that only one test detects are listed with it.
+/// How many of the faults that only one test detects are listed with it, at the least.
 const REASONS: usize = 3;
 
 /// One test.
@@ -64,9 +64,10 @@ impl TestReport {
 }
 
 /// Gives each of `tests`, which `run` ran, the faults that only it detects.
-pub(super) fn add_reasons(tests: &mut [TestReport], run: &Run, decision: &Decision, catalogue: &Catalogue) {
+pub(super) fn add_reasons(tests: &mut [TestReport], run: &Run, decision: &Decision, catalogue: &Catalogue, room: usize) {
+    let most = REASONS.max(room / tests.len().max(1));
     for (test, ids) in tests.iter_mut().zip(run.sole_detections()) {
-        test.only_detects = Some(Faults::new(decision, catalogue, &ids, REASONS));
+        test.only_detects = Some(Faults::new(decision, catalogue, &ids, most));
     }
 }
 

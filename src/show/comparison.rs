@@ -95,9 +95,7 @@ impl Row {
         let Some(tests) = contender.tests else { return };
         (self.decisions, self.tests) = (self.decisions + 1, self.tests + tests);
         self.scores.iter_mut().zip(&contender.scores).for_each(|(sum, score)| *sum += score.mutants);
-        // A class that two choices of faults share counts once.
-        let survivors = contender.scores.iter().flat_map(|score| &score.survivors);
-        for (class, count) in survivors.map(|it| (it.class, it.count)).collect::<BTreeMap<_, _>>() {
+        for (class, count) in contender.survivors() {
             *self.survivors.entry(class).or_default() += count;
         }
     }

@@ -13,13 +13,13 @@ impl TestReport {
     }
 
     /// Whether it expects an outcome that the decision does not always give.
-    fn is_wrong(&self) -> bool {
+    pub(super) fn is_wrong(&self) -> bool {
         let is_about_outcome =
             |flaw: &Flaw| matches!(flaw.kind, FlawKind::WrongExpected | FlawKind::OpenOutcome);
         self.expected.is_some() && self.flaw().is_some_and(is_about_outcome)
     }
 
-    fn complaint(&self) -> Option<String> {
+    pub(super) fn complaint(&self) -> Option<String> {
         let (place, flaw) = (&self.given.as_ref()?.place, self.flaw()?);
         let name = if *place == self.id { place.clone() } else { format!("{} ({place})", self.id) };
         let cost = if flaw.kind == FlawKind::OpenOutcome { "" } else { ", so it earns nothing" };

@@ -22,11 +22,7 @@ impl Head {
         if let Some(dnf) = self.dnf.as_ref().filter(|&dnf| *dnf != self.expression) {
             page.item(Tone::Plain, &format!("as an irredundant DNF: `{}`", shortened(dnf, LONGEST_FORMULA)));
         }
-        let mut by_type: IndexMap<String, Vec<&str>, FxBuildHasher> = IndexMap::default();
-        for input in self.inputs.iter() {
-            by_type.entry(type_of(input)).or_default().push(&input.name);
-        }
-        for (ty, names) in by_type {
+        for (ty, names) in self.types() {
             let names = listed(names.iter().map(|name| quote_name(name)), names.len(), MOST_NAMES);
             page.item(Tone::Faint, &format!("{names}: {ty}"));
         }
@@ -35,6 +31,15 @@ impl Head {
         }
         show_rest(page, self.assumptions.len().saturating_sub(MOST_ASSUMPTIONS));
         self.notes.iter().for_each(|note| page.item(Tone::Warning, note));
+    }
+
+    /// Each type in words, with the inputs that have it.
+    pub(crate) fn types(&self) -> IndexMap<String, Vec<&str>, FxBuildHasher> {
+        let mut by_type: IndexMap<_, Vec<&str>, _> = IndexMap::default();
+        for input in self.inputs.iter() {
+            by_type.entry(type_of(input)).or_default().push(&input.name);
+        }
+        by_type
     }
 }
 

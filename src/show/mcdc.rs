@@ -100,7 +100,7 @@ impl McdcReport {
     }
 
     /// A sentence for each clause that cannot have a pair, or may not.
-    fn complaints(&self) -> impl Iterator<Item = String> {
+    pub(super) fn complaints(&self) -> impl Iterator<Item = String> {
         self.clauses.iter().filter(|clause| clause.pair.is_none()).map(
             |ClauseCoverage { name, reason, possible_in, .. }| {
                 let Some(reason) = reason else {

@@ -188,6 +188,13 @@ fn first_code(text: &str) -> Option<(&str, &str, &str)> {
     (!code.is_empty() && !after.starts_with('`')).then_some((before, code, after))
 }
 
+/// `text` with its control characters spelt out, so that it is one line.
+pub(crate) fn spelt_out(text: &str) -> String {
+    let mut out = String::new();
+    push_escaped(&mut out, text, |_| false);
+    out
+}
+
 fn push_escaped(out: &mut String, text: &str, is_special: impl Fn(char) -> bool) {
     if !text.contains(|c: char| c.is_control() || is_special(c)) {
         return out.push_str(text);

@@ -3,9 +3,9 @@
 use super::head::show_rest;
 use super::suite::verdicts;
 use super::{Align, Grid, Page, PointColumns, Tone, counted, grouped, listed};
-use crate::Status;
-use crate::report::{Fault, Report, ScoreReport, Summary, Survivors, Tally};
+use crate::report::{Fault, Report, ScoreReport, Summary, Survivors, Tally, Waived};
 use crate::write::Cell;
+use crate::{Problem, Status};
 
 /// Up to this many survivors are all listed. With more, a few stand for each missing test.
 const MOST_IN_FULL: usize = 20;
@@ -17,7 +17,7 @@ impl Report for ScoreReport {
     type Summary = ScoreTotals;
 
     const COLUMNS: &[&str] =
-        &["decision", "class", "mutants", "detected", "survived", "undecided", "equivalent", "score"];
+        &["decision", "class", "mutants", "detected", "survived", "undecided", "equivalent", "score", "waivers"];
 
     fn show(&self, page: &mut Page) {
         self.suite.head.show(page);
@@ -34,6 +34,7 @@ impl Report for ScoreReport {
             );
         }
         self.show_survivors(page);
+        self.show_waivers(page);
         self.suite.show_mcdc(page);
     }
 
@@ -45,14 +46,20 @@ impl Report for ScoreReport {
         self.suite.warnings()
     }
 
+    fn problems(&self) -> &[Problem] {
+        &self.refused_waivers
+    }
+
     fn records(&self) -> Vec<Vec<Cell<'_>>> {
         let record = |(class, it): (&'static str, Tally)| {
             let counts = [it.total, it.detected, it.survived, it.undecided, it.equivalent].map(Cell::typed);
             let score = Cell::typed(it.percentage().trim_end_matches('%'));
+            let waived = self.waived.iter().filter(|waived| waived.fault.class.name() == class);
+            let waivers = Cell::text(waived.map(Waived::summary).collect::<Vec<_>>().join("\n"));
             [Cell::text(&self.suite.head.name), Cell::text(class)]
                 .into_iter()
                 .chain(counts)
-                .chain([score])
+                .chain([score, waivers])
                 .collect()
         };
         self.class_rows().chain([("all", self.suite.mutants)]).map(record).collect()
@@ -66,9 +73,13 @@ impl ScoreReport {
         let least = self.min_score.map(|least| {
             format!(", {} the {least}% asked for", if self.is_enough() { "meeting" } else { "below" })
         });
+        let waived = (!self.waived.is_empty()).then(|| {
+            format!(" ({} apart from {})", self.judged().percentage(), counted(self.waived.len(), "waived survivor"))
+        });
         format!(
-            "Score {}{} with {tests}: {} (faults: {})",
+            "Score {}{}{} with {tests}: {} (faults: {})",
             mutants.percentage(),
+            waived.unwrap_or_default(),
             least.map(|it| it + ",").unwrap_or_default(),
             verdicts(mutants),
             self.suite.faults
@@ -97,9 +108,17 @@ impl ScoreReport {
         page.grid(&grid);
     }
 
+    fn show_waivers(&self, page: &mut Page) {
+        if !self.waived.is_empty() {
+            page.gap();
+            page.line(Tone::Strong, "Waived:");
+            self.waived.iter().for_each(|waived| page.item(Tone::Plain, &waived.summary()));
+        }
+    }
+
     fn show_survivors(&self, page: &mut Page) {
         let (survived, shown) =
-            (self.suite.mutants.survived, &self.survivors[..self.survivors.len().min(MOST_GROUPS)]);
+            (self.unwaived(), &self.survivors[..self.survivors.len().min(MOST_GROUPS)]);
         if survived == 0 {
             return;
         }
@@ -141,6 +160,12 @@ impl ScoreReport {
     }
 }
 
+impl Waived {
+    fn summary(&self) -> String {
+        format!("{}: {}", self.fault.summary(), self.justification_line())
+    }
+}
+
 /// A few survivors, each of another class.
 fn examples(group: &Survivors) -> Vec<&Fault> {
     let mut examples: Vec<&Fault> = Vec::new();
@@ -157,6 +182,7 @@ fn examples(group: &Survivors) -> Vec<&Fault> {
 pub struct ScoreTotals {
     decisions: usize,
     short: usize,
+    waived: usize,
     mutants: Tally,
 }
 
@@ -164,12 +190,16 @@ impl Summary<ScoreReport> for ScoreTotals {
     fn add(&mut self, report: &ScoreReport) {
         self.decisions += 1;
         self.short += usize::from(!report.is_enough() || report.lacks_pairs() || report.suite.has_wrong_outcomes());
+        self.waived += report.waived.len();
         self.mutants += report.suite.mutants;
     }
 
     fn show(&self, page: &mut Page) {
         let (decisions, score) = (counted(self.decisions, "decision"), self.mutants.percentage());
         page.line(Tone::Strong, &format!("In all: {decisions}, score {score}: {}", verdicts(self.mutants)));
+        if self.waived > 0 {
+            page.line(Tone::Plain, &format!("Waivers excuse {}.", counted(self.waived, "survivor")));
+        }
         if self.short > 0 {
             page.line(Tone::Bad, &format!("The tests fall short for {}.", counted(self.short, "decision")));
         }

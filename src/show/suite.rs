@@ -103,7 +103,7 @@ impl SuiteReport {
     }
 
     /// That a constant decision has redundant clauses goes without saying.
-    fn main_findings(&self) -> &[FindingReport] {
+    pub(super) fn main_findings(&self) -> &[FindingReport] {
         let constant = self.findings.iter().position(|finding| finding.kind == FindingKind::ConstantDecision);
         constant.map_or(&self.findings[..], |at| &self.findings[at..=at])
     }
@@ -136,7 +136,7 @@ impl SuiteReport {
 
 impl TestReport {
     /// Whether the value of `input` is left open or not evaluated.
-    fn lacks(&self, input: &String) -> bool {
+    pub(crate) fn lacks(&self, input: &String) -> bool {
         self.not_evaluated.contains(input)
             || self.given.as_ref().is_some_and(|given| given.open.contains(input))
     }

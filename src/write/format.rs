@@ -26,6 +26,14 @@ pub enum Format {
     Rust,
     /// A pytest module.
     Pytest,
+    /// A report for reviewers, in one file.
+    Html,
+    /// JUnit XML.
+    Junit,
+    /// SARIF 2.1.0.
+    Sarif,
+    /// A waiver to fill in for each survivor of a score.
+    Waivers,
 }
 
 /// Each format with its name and the extensions that pick it.
@@ -39,6 +47,10 @@ const FORMATS: &[(Format, &str, &[&str])] = &[
     (Format::C, "c", &["c"]),
     (Format::Rust, "rust", &["rs"]),
     (Format::Pytest, "pytest", &["py"]),
+    (Format::Html, "html", &["html", "htm"]),
+    (Format::Junit, "junit", &["xml"]),
+    (Format::Sarif, "sarif", &["sarif"]),
+    (Format::Waivers, "waivers", &[]),
 ];
 
 impl Format {
@@ -54,7 +66,7 @@ impl Format {
 
     /// Whether it has room for all that a report says, warnings included.
     pub fn tells_all(self) -> bool {
-        matches!(self, Self::Table | Self::Markdown | Self::Json)
+        matches!(self, Self::Table | Self::Markdown | Self::Json | Self::Html | Self::Junit | Self::Sarif)
     }
 
     /// The format that a file's extension stands for, in any letter case.

@@ -11,6 +11,9 @@ use crate::Problem;
 /// The version of the layout. It changes only when a field goes away or changes its meaning.
 pub const FORMAT_VERSION: u32 = 1;
 
+/// The JSON Schema that every command's JSON meets.
+pub const JSON_SCHEMA: &str = include_str!("../../schema/faultcut.schema.json");
+
 pub(super) struct Json<W> {
     out: W,
     buffer: Vec<u8>,

@@ -1,26 +1,33 @@
 //! Writers: each takes reports one at a time and holds none, so output of any length streams.
 
 mod code;
+mod directory;
 mod extended;
 mod format;
+mod html;
 mod json;
+mod junit;
 mod overview;
 mod pages;
 mod records;
 mod rows;
+mod sarif;
 mod suites;
+mod waivers;
 mod workbook;
 
 use std::io::{self, Write};
 
 pub use code::Harness;
+use directory::Directory;
 pub use format::Format;
-pub use json::FORMAT_VERSION;
+use html::{Html, Illustrated};
+pub use json::{FORMAT_VERSION, JSON_SCHEMA};
 pub use rows::Cell;
 use serde::Serialize;
 
-use crate::report::{Report, SuiteReport, as_map};
-use crate::show::Setting;
+use crate::report::{Comparison, Report, ScoreReport, SuiteReport, as_map};
+use crate::show::{Assessment, Setting};
 use crate::source::Census;
 use crate::{Problem, Subject, TestTable};
 
@@ -116,8 +123,45 @@ impl Layout {
             Format::Table | Format::Markdown if let Some(census) = &self.overview => {
                 Ok(Box::new(overview::Overview::new(out, self.setting(), census.clone(), subjects)))
             }
+            _ => self.assessment_writer(out, subjects),
+        }
+    }
+
+    /// A writer for the scores of `subjects`.
+    pub fn score_writer<'a>(
+        &self,
+        out: impl Write + 'a,
+        subjects: &'a [Subject],
+    ) -> io::Result<Box<dyn Writer<ScoreReport> + 'a>> {
+        match self.format {
+            Format::Waivers => Ok(Box::new(waivers::Blanks { out, directory: Directory::new(subjects) })),
+            _ => self.assessment_writer(out, subjects),
+        }
+    }
+
+    /// A writer for the comparisons of `subjects`.
+    pub fn comparison_writer<'a>(
+        &self,
+        out: impl Write + 'a,
+        subjects: &'a [Subject],
+    ) -> io::Result<Box<dyn Writer<Comparison> + 'a>> {
+        match self.format {
+            Format::Html => Ok(Box::new(Html::new(out, self, subjects)?)),
             _ => self.writer(out),
         }
+    }
+
+    fn assessment_writer<'a, R: Assessment + Illustrated>(
+        &self,
+        out: impl Write + 'a,
+        subjects: &'a [Subject],
+    ) -> io::Result<Box<dyn Writer<R> + 'a>> {
+        Ok(match self.format {
+            Format::Html => Box::new(Html::new(out, self, subjects)?),
+            Format::Junit => Box::new(junit::Junit::new(out)?),
+            Format::Sarif => Box::new(sarif::Sarif::new(out, &self.provenance)?),
+            _ => self.writer(out)?,
+        })
     }
 
     /// A writer for suites that extend `table`. In CSV, TSV and workbooks it writes the whole table again,

@@ -14,7 +14,7 @@ mod user_tests;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// The fewest tests that detect every single logic fault in a decision.
 #[derive(Parser)]
@@ -38,6 +38,8 @@ enum Command {
     Explain(commands::explain::Args),
     Compare(commands::compare::Args),
     Extract(commands::extract::Args),
+    #[command(flatten)]
+    Support(commands::support::Support),
 }
 
 fn main() -> ExitCode {
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
         Command::Explain(args) => commands::explain::run(&args),
         Command::Compare(args) => commands::compare::run(&args),
         Command::Extract(args) => commands::extract::run(&args),
+        Command::Support(support) => commands::support::run(&support, Cli::command()),
     };
     let status = outcome.unwrap_or_else(|problem| {
         console::error(&problem);

@@ -24,6 +24,8 @@ use crate::progress::Progress;
 const MOST_ERRORS_SHOWN: usize = 50;
 const MOST_WARNINGS_SHOWN: usize = 100;
 const MOST_WEIGHT_LATE: usize = 32;
+/// How many faults an HTML report lists as its tests' reasons, beyond a few for each. A tenth may go to one decision.
+const REASONS_IN_HTML: usize = 40_000;
 /// What a shell reports for a process that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
@@ -109,7 +111,9 @@ impl<'a> Session<'a> {
         self.record("faults", faults);
         self.record("effort", args.effort.0);
         let budget = Budget { effort: args.effort.1, stop: self.stop.clone(), ..Budget::default() };
-        Options { faults, budget, ..Options::default() }
+        let reasons = self.layout.format == Format::Html;
+        let room = (REASONS_IN_HTML / self.subjects.len().max(1)).min(REASONS_IN_HTML / 10);
+        Options { faults, budget, reasons, room_for_reasons: if reasons { room } else { 0 }, ..Options::default() }
     }
 
     /// Makes the first Ctrl-C end the search with the best so far. The second ends the process.
@@ -181,6 +185,7 @@ impl<'a> Session<'a> {
             Ok(report) => {
                 reports += 1;
                 outcome.status = outcome.status.max(report.status());
+                report.problems().iter().for_each(|problem| progress.aside(|| outcome.add(problem.clone())));
                 if !self.layout.format.tells_all() && outcome.warnings <= MOST_WARNINGS_SHOWN {
                     for warning in report.warnings() {
                         progress.aside(|| outcome.warn(&subject.decision.name, &warning));

@@ -1,6 +1,6 @@
 //! `faultcut compare`.
 
-use faultcut::{Problem, Status, compare};
+use faultcut::{Options, Problem, Status, compare};
 
 use crate::args::{FaultArgs, Shared};
 use crate::session::Session;
@@ -12,7 +12,7 @@ Each strategy is scored against both presets, and also against --faults if that 
 
 Examples:
   faultcut compare -e 'a && !b && d || !c && d || e'
-  faultcut compare brakes.spec --output strategies.csv")]
+  faultcut compare brakes.spec --output strategies.html")]
 pub struct Args {
     #[command(flatten)]
     faults: FaultArgs,
@@ -22,6 +22,6 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status, Problem> {
     let mut session = Session::open("compare", &args.shared, &args.faults.mutant)?;
-    let options = session.options(&args.faults);
-    session.report(|subject| compare(subject, &options))
+    let options = Options { reasons: false, ..session.options(&args.faults) };
+    session.run(|layout, out, session| layout.comparison_writer(out, &session.subjects), |subject| compare(subject, &options))
 }

@@ -37,7 +37,7 @@ pub struct Args {
     /// Also put the two ends of each declared range into the suite
     #[arg(long)]
     boundaries: bool,
-    /// Show, for each test, a fault that only it detects (JSON and workbooks always do)
+    /// Show, for each test, a fault that only it detects (JSON, HTML and workbooks always do)
     #[arg(long)]
     reasons: bool,
     /// Show each clause's truth value beside the inputs
@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<Status, Problem> {
     let options = Options {
         strategy,
         mcdc: args.mcdc.map(|(_, form)| form),
-        reasons: args.reasons || matches!(session.layout.format, Format::Json | Format::Xlsx),
+        reasons: args.reasons || matches!(session.layout.format, Format::Json | Format::Xlsx | Format::Html),
         clause_values: args.clauses,
         boundaries: args.boundaries,
         ..session.options(&faults)

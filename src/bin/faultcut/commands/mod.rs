@@ -6,3 +6,4 @@ pub mod extract;
 pub mod generate;
 pub mod diagnose;
 pub mod score;
+pub mod support;

@@ -1,11 +1,15 @@
 //! `faultcut score`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use faultcut::{McdcForm, Options, Problem, Status, score};
+use faultcut::{McdcForm, Options, Problem, Status, Waivers, score};
+use rustc_hash::FxHashSet;
+use sha2::{Digest, Sha256};
 
 use crate::args::{FaultArgs, MCDC_FORMS, Named, Shared, one_of};
-use crate::session::{Session, protect};
+use crate::input::{display_name, read};
+use crate::session::{Session, hex, protect};
 use crate::user_tests::Tests;
 
 /// Score your own tests, and show what they miss
@@ -13,7 +17,8 @@ use crate::user_tests::Tests;
 #[command(after_help = "\
 Examples:
   faultcut score brakes.spec --tests tests.xlsx
-  faultcut score -e 'a && b' --tests tests.csv --min-score 90")]
+  faultcut score -e 'a && b' --tests tests.csv --min-score 90
+  faultcut score brakes.spec --tests tests.csv --waivers waivers.toml --output report.html")]
 pub struct Args {
     #[command(flatten)]
     shared: Shared,
@@ -28,16 +33,38 @@ pub struct Args {
     /// Also fail if a clause lacks a pair that it could have in this form of MC/DC
     #[arg(long, value_name = "FORM", value_parser = one_of(MCDC_FORMS))]
     mcdc: Option<Named<McdcForm>>,
+    /// Excuse the survivors that this file justifies; --format waivers writes entries to fill in
+    #[arg(long, value_name = "FILE")]
+    waivers: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<Status, Problem> {
     protect(&args.shared, &args.tests)?;
     let mut session = Session::open("score", &args.shared, &args.faults.mutant)?;
     session.record("mcdc", args.mcdc.map_or("", |(name, _)| name));
-    let options = Options { min_score: args.min_score, mcdc: args.mcdc.map(|(_, form)| form), ..session.options(&args.faults) };
+    let mut options = Options { min_score: args.min_score, mcdc: args.mcdc.map(|(_, form)| form), ..session.options(&args.faults) };
     args.min_score.into_iter().for_each(|least| session.record("min-score", least));
     let tests = Tests::load(&mut session, &args.tests)?;
-    session.report(|subject| score(subject, &tests.table, &options))
+    if let Some(path) = &args.waivers {
+        options.waivers = Arc::new(load_waivers(&mut session, path)?);
+    }
+    session.run(|layout, out, session| layout.score_writer(out, &session.subjects), |subject| score(subject, &tests.table, &options))
+}
+
+fn load_waivers(session: &mut Session, path: &Path) -> Result<Waivers, Problem> {
+    protect(session.shared, path)?;
+    let bytes = read(path)?;
+    let waivers = Waivers::read(&bytes, &display_name(path))?;
+    session.record("waivers-sha256", hex(&Sha256::digest(&bytes)));
+    // A diff hides the decisions that it does not touch.
+    if session.shared.input.source.in_diff.is_none() {
+        let read = session.subjects.iter().chain(&session.others).map(|it| it.decision.name.as_str());
+        let failed = session.problems.iter().filter_map(|problem| problem.decision.as_deref());
+        let names: FxHashSet<_> = read.chain(failed).collect();
+        let strays = waivers.strays(|name| names.contains(name));
+        session.problems.extend(strays);
+    }
+    Ok(waivers)
 }
 
 /// A gate of `0.9` that was meant as 90% would let anything through, so it needs its sign.

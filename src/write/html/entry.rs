@@ -1,0 +1,120 @@
+//! What the HTML report holds about one decision, whichever command made it.
+
+use std::io;
+
+use faultcut_logic::Decision;
+use serde::Serialize;
+
+use super::suite::SuiteView;
+use super::tree::Tree;
+use crate::report::{Comparison, Contender, Head, Report, ScoreReport, SuiteReport, Tally};
+
+#[derive(Serialize)]
+pub struct Entry<'a> {
+    name: &'a str,
+    expression: &'a str,
+    source: Option<&'a str>,
+    dnf: Option<&'a str>,
+    file: Option<&'a str>,
+    line: Option<usize>,
+    /// Each type in words, with the inputs that have it.
+    types: Vec<(String, Vec<&'a str>)>,
+    assumptions: &'a [String],
+    notes: &'a [String],
+    status: u8,
+    #[serde(flatten)]
+    body: Body<'a>,
+    tree: Tree,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Body<'a> {
+    Suite(Box<SuiteView<'a>>),
+    Comparison {
+        /// Each choice of faults, with its counts in words.
+        faults: Vec<[String; 2]>,
+        strategies: Vec<StrategyView<'a>>,
+    },
+}
+
+#[derive(Serialize)]
+pub struct StrategyView<'a> {
+    title: String,
+    tests: Option<usize>,
+    refused: Option<&'a str>,
+    scores: Vec<Tally>,
+    survivors: Vec<(&'static str, usize)>,
+}
+
+/// A report that has an HTML form.
+pub trait Illustrated: Report {
+    fn head(&self) -> &Head;
+
+    fn body(&self, decision: &Decision, tree: &Tree) -> io::Result<Body<'_>>;
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(report: &'a impl Illustrated, decision: &Decision) -> io::Result<Self> {
+        let (head, tree) = (report.head(), Tree::new(decision));
+        Ok(Self {
+            name: &head.name,
+            expression: &head.expression,
+            source: head.source.as_deref(),
+            dnf: head.dnf.as_deref(),
+            file: head.file.as_deref(),
+            line: head.line,
+            types: head.types().into_iter().collect(),
+            assumptions: &head.assumptions,
+            notes: &head.notes,
+            status: report.status().code(),
+            body: report.body(decision, &tree)?,
+            tree,
+        })
+    }
+}
+
+impl Illustrated for SuiteReport {
+    fn head(&self) -> &Head {
+        &self.head
+    }
+
+    fn body(&self, decision: &Decision, tree: &Tree) -> io::Result<Body<'_>> {
+        Ok(Body::Suite(Box::new(SuiteView::new(self, decision, tree)?)))
+    }
+}
+
+impl Illustrated for ScoreReport {
+    fn head(&self) -> &Head {
+        &self.suite.head
+    }
+
+    fn body(&self, decision: &Decision, tree: &Tree) -> io::Result<Body<'_>> {
+        Ok(Body::Suite(Box::new(SuiteView::new(self, decision, tree)?.with_score(self))))
+    }
+}
+
+impl Illustrated for Comparison {
+    fn head(&self) -> &Head {
+        &self.head
+    }
+
+    fn body(&self, _: &Decision, _: &Tree) -> io::Result<Body<'_>> {
+        Ok(Body::Comparison {
+            faults: self.faults.iter().map(|counts| [counts.faults.to_string(), counts.sentence()]).collect(),
+            strategies: self.strategies.iter().map(StrategyView::new).collect(),
+        })
+    }
+}
+
+impl<'a> StrategyView<'a> {
+    fn new(contender: &'a Contender) -> Self {
+        Self {
+            title: contender.title(),
+            tests: contender.tests,
+            refused: contender.refused.as_deref(),
+            scores: contender.scores.iter().map(|score| score.mutants).collect(),
+            survivors: contender.survivors().into_iter().map(|(class, count)| (class.name(), count)).collect(),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The HTML report: one file that holds its style, its script and its data.
+//!
+//! The data is compact JSON, and the script draws only the part in view, so that a report on thousands of tests
+//! stays small and opens at once. `data.js` has the types of that JSON.
+
+mod entry;
+mod suite;
+mod tree;
+
+use std::io::{self, Write};
+
+use entry::Entry;
+pub(super) use entry::Illustrated;
+use faultcut_logic::FaultClass;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Directory, Layout, Writer};
+use crate::{Problem, Subject};
+
+const HEAD: &str = concat!(
+    include_str!("head.html"),
+    "<style>\n",
+    include_str!("report.css"),
+    "</style>\n<script type=\"application/json\" id=\"data\">",
+);
+
+const TAIL: &str = concat!(
+    "</script>\n<script>\n\"use strict\";\n",
+    include_str!("script/data.js"),
+    include_str!("script/elements.js"),
+    include_str!("script/formula.js"),
+    include_str!("script/tests.js"),
+    include_str!("script/verdicts.js"),
+    include_str!("script/comparison.js"),
+    include_str!("script/decision.js"),
+    include_str!("script/summary.js"),
+    include_str!("script/main.js"),
+    "</script>\n</html>\n",
+);
+
+pub(super) struct Html<'a, W> {
+    out: W,
+    directory: Directory<'a>,
+    separator: &'static str,
+}
+
+impl<'a, W: Write> Html<'a, W> {
+    pub fn new(out: W, layout: &Layout, subjects: &'a [Subject]) -> io::Result<Self> {
+        let mut html = Self { out, directory: Directory::new(subjects), separator: "\n" };
+        let classes = FaultClass::ALL.map(|class| [class.name(), class.description()]);
+        let source_files = layout.overview.as_ref().map(|census| census.files.len());
+        html.out.write_all(HEAD.as_bytes())?;
+        html.put("{\"generator\":", &layout.provenance)?;
+        html.put(",\"sourceFiles\":", &source_files)?;
+        html.put(",\"classes\":", &json!(classes.as_slice()))?;
+        html.out.write_all(b",\"decisions\":[")?;
+        Ok(html)
+    }
+
+    /// With no `<` in the data, nothing in it can end its element or start a comment.
+    fn put(&mut self, lead: &str, value: &impl Serialize) -> io::Result<()> {
+        write!(self.out, "{lead}{}", serde_json::to_string(value)?.replace('<', "\\u003c"))
+    }
+}
+
+impl<W: Write, R: Illustrated> Writer<R> for Html<'_, W> {
+    fn write(&mut self, report: &R) -> io::Result<()> {
+        let entry = Entry::new(report, self.directory.decision(report.head())?)?;
+        let separator = std::mem::replace(&mut self.separator, ",\n");
+        self.put(separator, &entry)
+    }
+
+    fn finish(mut self: Box<Self>, problems: &[Problem]) -> io::Result<()> {
+        self.put("\n],\"errors\":", &problems)?;
+        write!(self.out, "}}{TAIL}")?;
+        self.out.flush()
+    }
+}

@@ -1,0 +1,130 @@
+// The report's data, and the figures that follow from it. The scripts in this folder share one scope.
+
+/**
+ * @typedef {{total: number, detected: number, equivalent: number, survived: number, undecided: number}} Tally
+ * @typedef {{count: number, listed: [id: string, change: string][]}} FaultList
+ * @typedef {"good" | "warn" | "bad"} Tone
+ *
+ * @typedef {object} Row A test.
+ * @property {string} id
+ * @property {string | string[]} values A letter or a text for each input.
+ * @property {boolean | null} expected
+ * @property {string} [states] A letter for each node of the tree; see STATES.
+ * @property {FaultList} [faults] Those that only it detects.
+ * @property {string} [flaw]
+ * @property {string[]} [sets]
+ * @property {boolean} [byTrap]
+ * @property {boolean} [isNew]
+ * @property {boolean} [isOpen]
+ * @property {boolean} [isNeedless]
+ *
+ * @typedef {object} Pairs One form of MC/DC.
+ * @property {string} form
+ * @property {string | null} claim
+ * @property {([number, number] | null)[]} pairs
+ * @property {[clause: number, reason: string][]} impossible
+ * @property {Row[]} missing
+ *
+ * @typedef {object} Suite
+ * @property {string} claim
+ * @property {number} size
+ * @property {number | null} bound
+ * @property {boolean} minimal
+ * @property {Tally} mutants
+ * @property {[string, [detected: number, survived: number, undecided: number, equivalent: number]][]} classes
+ * @property {string[]} inputs
+ * @property {Row[]} tests
+ * @property {number} findings
+ * @property {{count: number, listed: [status: number, text: string][]}} remarks
+ * @property {FaultList} undecided
+ * @property {FaultList} byTrap
+ * @property {[premises: string[], FaultList][]} reliances
+ * @property {Pairs[]} mcdc
+ * @property {Row[]} wanted
+ * @property {{id: string, change: string, justification: string}[]} waived
+ *
+ * @typedef {object} Strategy
+ * @property {string} title
+ * @property {number | null} tests
+ * @property {string | null} refused
+ * @property {Tally[]} scores
+ * @property {[faultClass: string, count: number][]} survivors
+ *
+ * @typedef {{faults: [name: string, counts: string][], strategies: Strategy[]}} Comparison
+ * @typedef {{pieces: string[], nodes: (number | [symbol: string, operands: number])[]}} Tree
+ *
+ * @typedef {object} Decision
+ * @property {string} name
+ * @property {string} expression
+ * @property {string | null} source
+ * @property {string | null} dnf
+ * @property {string | null} file
+ * @property {number | null} line
+ * @property {[type: string, inputs: string[]][]} types
+ * @property {string[]} assumptions
+ * @property {string[]} notes
+ * @property {number} status
+ * @property {Tree} tree
+ * @property {Suite} [suite]
+ * @property {Comparison} [comparison]
+ *
+ * @typedef {object} Data
+ * @property {{version: string, command: string, options: Record<string, string>, input_sha256: string}} generator
+ * @property {number | null} sourceFiles
+ * @property {[name: string, description: string][]} classes
+ * @property {Decision[]} decisions
+ * @property {{message: string, help?: string, decision?: string, file?: string, line?: number}[]} errors
+ */
+
+/** @type {Data} */
+const DATA = JSON.parse(document.getElementById("data")?.textContent ?? "");
+const IS_SCORE = DATA.generator.command === "score";
+const CLASSES = new Map(DATA.classes);
+
+/** @type {<T>(items: T[], of: (item: T) => number) => number} */
+const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+
+/** @type {(number: number) => string} */
+const grouped = new Intl.NumberFormat("en-US").format;
+
+/** @type {(number: number, noun: string) => string} */
+const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @type {(place: {file?: string | null, line?: number | null}) => string} */
+const placeOf = ({ file, line }) => [file, line].filter(Boolean).join(":");
+
+/** @type {(tallies: Tally[]) => Tally} */
+const totalOf = (tallies) => ({
+  total: sum(tallies, (it) => it.total),
+  detected: sum(tallies, (it) => it.detected),
+  equivalent: sum(tallies, (it) => it.equivalent),
+  survived: sum(tallies, (it) => it.survived),
+  undecided: sum(tallies, (it) => it.undecided),
+});
+
+/**
+ * The percentage detected, rounded down so that only a complete suite has 100.
+ * @type {(tally: Tally) => number}
+ */
+const scoreOf = ({ total, equivalent, detected }) =>
+  total === equivalent ? 100 : Math.floor((1000 * detected) / (total - equivalent)) / 10;
+
+/** @type {(tally: Tally) => string} */
+const percentage = (tally) => (scoreOf(tally) === 100 ? "100%" : `${scoreOf(tally).toFixed(1)}%`);
+
+/**
+ * A decision's result in a word or two. A lower rank is more urgent.
+ * @param {Decision} decision
+ * @returns {{tone: Tone, word: string, rank: number}}
+ */
+function standingOf({ status, suite }) {
+  if (status === 1) return { tone: "bad", word: "Falls short", rank: 0 };
+  if (status === 3) return { tone: "warn", word: "Incomplete", rank: 1 };
+  if (!suite) return { tone: "good", word: "Compared", rank: 5 };
+  if (suite.mutants.survived > suite.waived.length) return { tone: "warn", word: "Has survivors", rank: 2 };
+  if (suite.waived.length > 0) return { tone: "good", word: "Complete with waivers", rank: 3 };
+  return suite.minimal ? { tone: "good", word: "Proven minimal", rank: 5 } : { tone: "good", word: "Complete", rank: 4 };
+}
+
+/** @type {(decision: Decision) => boolean} */
+const needsAttention = (decision) => standingOf(decision).rank < 4 || Boolean(decision.suite?.remarks.count);

@@ -1,0 +1,234 @@
+//! A suite or a score in the compact form that the HTML report's script reads.
+
+use std::io;
+use std::ops::Not;
+
+use faultcut_logic::{Decision, McdcForm, Type, quote_string};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::tree::Tree;
+use crate::report::{Coverage, Faults, FlawKind, McdcReport, Point, ScoreReport, Spelling, SuiteReport};
+use crate::report::{Tally, TestReport, Waived};
+use crate::show::{Assessment, Rule, shortened};
+
+/// The report says what it leaves out past these; the JSON has it all.
+const MOST_TESTS: usize = 10_000;
+const MOST_REMARKS: usize = 200;
+const MOST_FAULTS: usize = 20;
+const MOST_SURVIVORS: usize = 1000;
+const LONGEST_CHANGE: usize = 300;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SuiteView<'a> {
+    claim: String,
+    size: usize,
+    bound: Option<usize>,
+    minimal: bool,
+    mutants: Tally,
+    /// Each class with its detected, survived, undecided and equivalent mutants.
+    classes: Vec<(&'static str, [usize; 4])>,
+    inputs: Vec<&'a str>,
+    tests: Vec<Row<'a>>,
+    findings: usize,
+    /// The exit status and the text of the first remarks that are not about a fault.
+    remarks: Listing<(u8, String)>,
+    undecided: FaultList,
+    by_trap: FaultList,
+    /// Premises, and the faults that only they make equivalent.
+    reliances: Vec<(Vec<String>, FaultList)>,
+    mcdc: Vec<Pairs<'a>>,
+    /// The tests that would detect the survivors, with those as their faults.
+    wanted: Vec<Row<'a>>,
+    waived: &'a [Waived],
+}
+
+#[derive(Serialize)]
+struct Listing<T> {
+    count: usize,
+    listed: Vec<T>,
+}
+
+/// Ids and changes.
+type FaultList = Listing<[String; 2]>;
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Row<'a> {
+    id: String,
+    values: Values,
+    expected: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    states: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    faults: Option<FaultList>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flaw: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    sets: &'a [String],
+    #[serde(skip_serializing_if = "Not::not")]
+    by_trap: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    is_new: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    is_open: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    is_needless: bool,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Values {
+    /// A letter an input, if all are truth values.
+    Letters(String),
+    Texts(Vec<String>),
+}
+
+/// One form of MC/DC.
+#[derive(Serialize)]
+struct Pairs<'a> {
+    form: &'static str,
+    /// None if the form was not asked for, so that nothing is known of the clauses that have no pair.
+    claim: Option<String>,
+    /// For each clause the positions of its tests, counting on into `missing`.
+    pairs: Vec<Option<[usize; 2]>>,
+    /// The clauses that can have no pair, and why.
+    impossible: Vec<(usize, &'a str)>,
+    missing: Vec<Row<'a>>,
+}
+
+impl<'a> SuiteView<'a> {
+    pub fn new(report: &'a impl Assessment, decision: &Decision, tree: &Tree) -> io::Result<Self> {
+        let suite = report.suite();
+        let tests = suite.tests.iter().take(MOST_TESTS);
+        let mut view = Self {
+            claim: report.headline(),
+            size: suite.tests.len(),
+            bound: suite.lower_bound,
+            minimal: suite.minimal,
+            mutants: suite.mutants,
+            classes: suite.classes.iter().map(|it| (it.class.name(), counts(it.mutants))).collect(),
+            inputs: suite.head.inputs.iter().map(|input| input.name.as_str()).collect(),
+            tests: tests.map(|test| Row::of_test(test, suite.given.is_some())).collect(),
+            findings: suite.findings.len(),
+            remarks: remarks(report),
+            undecided: FaultList::of(&suite.undecided, MOST_SURVIVORS),
+            by_trap: FaultList::of(&suite.by_trap, MOST_FAULTS),
+            reliances: reliances(suite),
+            mcdc: suite.mcdc.iter().map(Pairs::new).collect(),
+            wanted: Vec::new(),
+            waived: report.waivers(),
+        };
+        view.add_traces(suite, decision, tree)?;
+        Ok(view)
+    }
+
+    /// A row that is outside the domain or has open values has no one way through the tree.
+    fn add_traces(&mut self, suite: &SuiteReport, decision: &Decision, tree: &Tree) -> io::Result<()> {
+        let is_inside = |at: usize| suite.tests[at].flaw().is_none_or(|it| it.kind == FlawKind::WrongExpected);
+        let traced: Vec<_> = (0..self.tests.len()).filter(|&at| is_inside(at) && !self.tests[at].is_open).collect();
+        let values: Vec<_> = traced.iter().map(|&at| suite.tests[at].inputs.values.as_slice()).collect();
+        let traces = tree.trace(decision, &values)?;
+        traced.iter().zip(traces.states).for_each(|(&at, states)| self.tests[at].states = Some(states));
+        if self.mcdc.is_empty() && suite.given.is_none() && traced.len() == suite.tests.len() {
+            let (form, impossible, missing) = (McdcForm::Masking.name(), Vec::new(), Vec::new());
+            self.mcdc.push(Pairs { form, claim: None, pairs: traces.pairs, impossible, missing });
+        }
+        Ok(())
+    }
+
+    pub fn with_score(mut self, score: &'a ScoreReport) -> Self {
+        let needless: FxHashSet<_> = score.needless.iter().collect();
+        self.tests.iter_mut().for_each(|row| row.is_needless = needless.contains(&row.id));
+        let most = (MOST_SURVIVORS / score.survivors.len().max(1)).max(3);
+        let wanted = score.survivors.iter().zip(1..).map(|(group, number)| Row {
+            faults: Some(FaultList::of(&group.faults, most)),
+            ..Row::new(format!("new {number}"), &group.inputs, group.expected)
+        });
+        Self { wanted: wanted.collect(), ..self }
+    }
+}
+
+fn counts(Tally { detected, survived, undecided, equivalent, .. }: Tally) -> [usize; 4] {
+    [detected, survived, undecided, equivalent]
+}
+
+/// Faults have lists of their own, and a low score is the claim.
+fn remarks(report: &impl Assessment) -> Listing<(u8, String)> {
+    let mut remarks = report.remarks();
+    remarks.retain(|it| it.fault.is_none() && !matches!(it.rule, Rule::Survivor | Rule::LowScore));
+    let count = remarks.len();
+    let listed = remarks.into_iter().take(MOST_REMARKS).map(|remark| (remark.status.code(), remark.text));
+    Listing { count, listed: listed.collect() }
+}
+
+fn reliances(suite: &SuiteReport) -> Vec<(Vec<String>, FaultList)> {
+    let reliances = suite.equivalent_because.iter().map(|reliance| {
+        let premises = reliance.premises.iter().map(|premise| premise.statement());
+        (premises.collect(), FaultList::of(&reliance.faults, MOST_FAULTS))
+    });
+    reliances.collect()
+}
+
+impl FaultList {
+    fn of(faults: &Faults, most: usize) -> Self {
+        let listed = faults.listed.iter().take(most);
+        let listed = listed.map(|fault| [fault.id.to_string(), shortened(&fault.change, LONGEST_CHANGE)]);
+        Self { count: faults.count, listed: listed.collect() }
+    }
+}
+
+impl<'a> Row<'a> {
+    fn new(id: String, point: &Point, expected: bool) -> Self {
+        Self { id, values: Values::new(point, |_| false), expected: Some(expected), ..Self::default() }
+    }
+
+    fn of_test(test: &'a TestReport, has_given: bool) -> Self {
+        Self {
+            id: test.id.clone(),
+            values: Values::new(&test.inputs, |input| test.lacks(input)),
+            expected: test.expected,
+            faults: test.only_detects.as_ref().map(|faults| FaultList::of(faults, usize::MAX)),
+            flaw: test.flaw().map(|flaw| flaw.message.as_str()),
+            sets: &test.sets,
+            by_trap: test.by_trap,
+            is_new: has_given && test.given.is_none(),
+            is_open: test.given.as_ref().is_some_and(|given| !given.open.is_empty()),
+            ..Self::default()
+        }
+    }
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        Self::Letters(String::new())
+    }
+}
+
+impl Values {
+    fn new(point: &Point, lacks: impl Fn(&String) -> bool) -> Self {
+        let texts = point.inputs.iter().enumerate().map(|(at, input)| match point.at(at) {
+            _ if lacks(&input.name) => "-".to_owned(),
+            Spelling::Bool(truth) => if truth { "T" } else { "F" }.to_owned(),
+            Spelling::Text(text) => quote_string(text),
+            value => value.to_string(),
+        });
+        let is_boolean = point.inputs.iter().all(|input| input.ty == Type::Bool);
+        if is_boolean { Self::Letters(texts.collect()) } else { Self::Texts(texts.collect()) }
+    }
+}
+
+impl<'a> Pairs<'a> {
+    fn new(report: &'a McdcReport) -> Self {
+        let impossible = report.clauses.iter().enumerate().filter(|(_, it)| it.status == Coverage::Impossible);
+        let missing = report.missing_tests.iter().zip(1..);
+        Self {
+            form: report.form.name(),
+            claim: Some(report.claim()),
+            pairs: report.clauses.iter().map(|clause| clause.positions).collect(),
+            impossible: impossible.filter_map(|(at, clause)| Some((at, clause.reason.as_deref()?))).collect(),
+            missing: missing.map(|(it, number)| Row::new(format!("+{number}"), &it.inputs, it.expected)).collect(),
+        }
+    }
+}
