@@ -144,6 +144,7 @@ fn in_python() {
         "x == 'on' and x != 'off'",
         "x == Mode.ON and x == Mode.OFF",
         "x in (1, 2) and x < 3",
+        "x is not None and x > 5 and x > 10",
         "len(x) > 2 and len(x) >= 0",
         "x > 10 and g(x) and x > 5",
         "n < 0: pass\n  elif n >= 0 and a",
@@ -161,6 +162,7 @@ fn in_python() {
         "m == Mode.OFF or m == Mode.ON",
         "x == Mode.ON and x == 'on'",
         "x == True and x",
+        "isinstance(x, int) and x > 0 or not isinstance(x, int)",
         "n > 2 ** 70",
         "x is not None and x.level > 0 or x is None",
     ];

@@ -168,6 +168,7 @@ impl<'a> Lowering<'a, '_> {
         let family = self.family();
         let is_ordering =
             matches!(comparison, Some(Comparison::Relation(relation)) if !is_equality(relation));
+        clause.is_risky |= family == Family::Python && self.relies_on_probe(values, is_ordering);
         let mut wanted: Vec<Subject> =
             values.iter().flat_map(|value| &value.fact.trace.locals).copied().map(Subject::Bound).collect();
         let mut pending: Vec<(&Value, bool)> = values.iter().map(|value| (*value, is_ordering)).collect();
@@ -198,6 +199,23 @@ impl<'a> Lowering<'a, '_> {
                 self.guards.iter().filter(|guard| guard.subjects.iter().any(|it| wanted.contains(it)));
             clause.guards = guards.map(|guard| guard.check.clone()).collect();
         }
+    }
+
+    /// Whether a Python clause is the first to order or measure an object since another clause asked what it
+    /// is, as in `isinstance(x, int) and x > 0`. On the wrong kind of object it would raise.
+    fn relies_on_probe(&mut self, values: &[&Value], is_ordering: bool) -> bool {
+        let mut relies = false;
+        for value in values {
+            let measured = called(value).filter(|(name, _)| *name == "len").map(|(_, object)| object);
+            for local in &value.fact.trace.locals {
+                if !is_ordering && measured.is_none() {
+                    self.probed.insert(*local);
+                } else if !measured.unwrap_or(value).ty().is_scalar() {
+                    relies |= self.probed.remove(local);
+                }
+            }
+        }
+        relies
     }
 
     fn need(&mut self, clause: &mut Clause, value: &Value) {

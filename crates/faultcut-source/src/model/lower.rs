@@ -11,6 +11,7 @@ use crate::language::Family;
 use crate::meaning::{Resolver, Scalar, Trace, Ty, Value};
 use crate::syntax::Site;
 use crate::syntax::expr::{Comparison, Expr, Kind, Operator, Prefix};
+use crate::syntax::scope::LocalId;
 
 /// How many failed conditions before a decision are taken into account.
 const EARLIER_CONDITIONS: usize = 64;
@@ -30,6 +31,8 @@ pub struct Lowering<'a, 'r> {
     pub places: Places,
     /// The checks that are known to hold at the point reached.
     pub guards: Vec<Guard>,
+    /// The variables that a clause has looked at without ordering them.
+    pub probed: FxHashSet<LocalId>,
     /// Checks that cannot hold while a place is `None`.
     pub not_none: Vec<(PlaceId, Check)>,
     /// What the clause in hand needs to be defined, and what it does.
@@ -47,9 +50,19 @@ pub fn lower<'a>(
     expr: &'a Expr,
     outlook: Outlook,
 ) -> Option<(Model, Assumed)> {
-    let (places, guards, not_none, limits, action, presumed) = Default::default();
-    let mut lowering =
-        Lowering { resolver, outlook, places, guards, not_none, limits, action, presumed, in_context: false };
+    let (places, guards, probed, not_none, limits, action, presumed) = Default::default();
+    let mut lowering = Lowering {
+        resolver,
+        outlook,
+        places,
+        guards,
+        probed,
+        not_none,
+        limits,
+        action,
+        presumed,
+        in_context: false,
+    };
     let mut logic = lowering.logic(expr);
     if let Logic::Group(inner) = logic {
         logic = *inner;

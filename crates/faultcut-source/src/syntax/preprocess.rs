@@ -5,6 +5,9 @@
 
 use super::expr::Span;
 
+/// Braces are compared between branches down to this depth of `#if`. Each level reads those inside it again.
+const BALANCED_DEPTH: usize = 64;
+
 /// A file made ready for the parser.
 pub struct Preprocessed {
     /// The text without comments and line splices.
@@ -239,9 +242,10 @@ impl Pass {
     fn end_branch(&mut self, line: &Line, last: bool) {
         let Some(mut group) = self.open.pop() else { return };
         let branch = &mut self.parsed[group.branch_start..line.span.start];
-        if group.dead {
+        let dead = self.open.last().is_some_and(|outer| outer.dead);
+        if group.dead && !dead {
             blank(branch);
-        } else if !last || group.first_balance.is_some() {
+        } else if !dead && self.open.len() < BALANCED_DEPTH && (!last || group.first_balance.is_some()) {
             let unmatched = unmatched_braces(branch);
             let balance = unmatched.iter().map(|at| if branch[*at] == b'{' { 1 } else { -1 }).sum();
             if group.first_balance == Some(balance) && balance != 0 {
@@ -250,7 +254,6 @@ impl Pass {
             group.first_balance.get_or_insert(balance);
         }
         if !last {
-            let dead = self.open.last().is_some_and(|outer| outer.dead);
             self.open.push(Group { branch_start: line.span.end, dead, ..group });
         }
     }

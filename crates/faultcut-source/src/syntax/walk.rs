@@ -90,7 +90,7 @@ impl Reader<'_> {
             self.read_macro(node);
             return false;
         }
-        if traits.shape.is_some() && !ahead.claimed.remove(&node.id()) && self.leads_to_logic(node) {
+        if traits.shape.is_some() && !ahead.claimed.remove(&node.id()) && self.leads_to_logic(node, ahead) {
             self.add_result(node, ancestors, ahead);
         }
         if let Some(place) = traits.branch {
@@ -146,16 +146,17 @@ impl Reader<'_> {
         is_logic.then(|| self.parts(node))
     }
 
-    /// Whether a node is an and/or expression, perhaps inside parentheses or a `!`.
-    fn leads_to_logic(&self, mut node: Node) -> bool {
-        for _ in 0..LOGIC_DEPTH {
+    /// Whether a node is an and/or expression, perhaps inside parentheses or a `!`. The nodes on the way down
+    /// are claimed, since the answer is the same for them.
+    fn leads_to_logic(&self, mut node: Node, ahead: &mut Ahead) -> bool {
+        loop {
             match self.logic_operands(node).as_deref() {
                 Some([only]) => node = *only,
                 Some([_, _, ..]) => return self.language.traits(node).shape != Some(Shape::Group),
-                _ => break,
+                _ => return false,
             }
+            ahead.claimed.insert(node.id());
         }
-        false
     }
 
     fn claim(&self, root: Node, ahead: &mut Ahead) {
