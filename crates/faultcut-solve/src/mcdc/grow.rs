@@ -9,6 +9,7 @@ use super::halves::{Half, Lens, Seen};
 use super::ledger::Ledger;
 use super::miter::{Miter, Search};
 use crate::circuit::Lit;
+use crate::conditions::signal;
 use crate::prover::{Found, Prover};
 use crate::space::Point;
 
@@ -97,6 +98,18 @@ impl<'a> Grower<'a> {
     fn partner(&mut self, prover: &mut Prover, seen: &Seen, half: Half) -> Option<Seen> {
         let demands = self.lens.demands(seen, half, !half.side);
         self.find(prover, &demands, self.lens.form == McdcForm::ShortCircuit)
+    }
+
+    /// A partner for `half`: if it can be had, the one in which only the clause's own atom changes.
+    pub fn nearest_partner(&mut self, prover: &mut Prover, seen: &Seen, half: Half) -> Option<Point> {
+        let (_, literal) = self.formula.clauses().nth(half.clause)?;
+        let others = (0..seen.point.len()).filter(|&at| at != literal.atom.index());
+        let mut demands = self.lens.demands(seen, half, !half.side);
+        demands.extend(others.map(|at| signal(at).inverted_if(!seen.point[at])));
+        match prover.find(&demands) {
+            Found::Point(point) => Some(point),
+            _ => self.partner(prover, seen, half).map(|partner| partner.point),
+        }
     }
 
     /// Tests that give `clause` a pair whatever other new ones there are, or none.

@@ -2,9 +2,12 @@
 //!
 //! The engine knows only objectives on single tests. Asking it for both sides of each clause, with any keys,
 //! gives a bound and a suite that lacks few pairs. Once a suite has them all, asking for its very keys gives
-//! one that is no larger. On a listed domain, a search that also chooses the keys then closes the gap.
+//! another that has them. A search in a pool of points chooses the keys too: the pool is the whole domain if
+//! that is listed, and else the tests seen so far with their partners.
 
 use faultcut_logic::McdcForm;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::grow::Grower;
 use super::halves::Seen;
@@ -14,10 +17,15 @@ use crate::SolveError;
 use crate::engine::Cover;
 use crate::objective::{Objectives, signals};
 use crate::prover::Prover;
+use crate::space::Point;
 use crate::table::Table;
 
-/// How often the engine is asked again with the keys of a suite that it has just made smaller.
-const MOST_ROUNDS: usize = 3;
+/// The most points in a pool that is not the whole domain.
+const MOST_POOLED: usize = 4096;
+/// With more objectives, such a pool is not worth its matrix.
+const MOST_POOLED_OBJECTIVES: usize = 100_000;
+/// How often such a pool is made afresh around a suite that the last one made smaller.
+const MOST_ROUNDS: usize = 4;
 
 pub(super) struct Plan<'a, 'b, 'c> {
     pub prover: &'a mut Prover<'b>,
@@ -29,34 +37,115 @@ pub(super) struct Plan<'a, 'b, 'c> {
     pub rows: usize,
 }
 
+/// The state of the search.
+struct Best {
+    /// The clauses that need a new test, in order.
+    needed: Vec<usize>,
+    tests: Vec<Seen>,
+    bound: usize,
+}
+
+impl Best {
+    fn is_open(&self) -> bool {
+        self.tests.len() > self.bound
+    }
+
+    /// Takes `tests` if they are fewer, and gives whether it did.
+    fn offer(&mut self, tests: Vec<Seen>) -> bool {
+        let fewer = tests.len() < self.tests.len();
+        if fewer {
+            self.tests = tests;
+        }
+        fewer
+    }
+}
+
 impl Plan<'_, '_, '_> {
     pub fn run(mut self) -> Result<Cover, SolveError> {
         let plain = self.grown(Vec::new());
-        let needed: Vec<usize> = (0..plain.pairs.len())
-            .filter(|&at| plain.pairs[at].is_some() && self.fixed.pairs[at].is_none())
-            .collect();
+        let is_needed = |&clause: &usize| plain.pairs[clause].is_some() && self.fixed.pairs[clause].is_none();
+        let needed: Vec<usize> = (0..plain.pairs.len()).filter(is_needed).collect();
         if needed.is_empty() {
             return self.prover.cover(self.objectives);
         }
-        let mut bound = self.forks(&plain).saturating_sub(self.rows).max(1);
-        let mut best = self.objectives.is_empty().then(|| plain.paired_tests());
-        if best.as_ref().is_none_or(|best| best.len() > bound) {
-            let relaxed = self.relaxed(&needed)?;
-            bound = bound.max(relaxed.lower_bound);
-            let tests = self.grower.lens.see(self.prover, relaxed.points);
-            let completed = self.grown(tests);
-            let mut smallest = smaller(best, completed.new_tests().to_vec());
-            for start in [completed, plain] {
-                smallest = self.improved(smallest, start, bound);
+        let bound = self.forks(&plain).saturating_sub(self.rows).max(1);
+        let mut best = Best { needed, tests: plain.paired_tests(), bound };
+        if best.is_open() || !self.objectives.is_empty() {
+            self.search(&mut best, &plain)?;
+        }
+        let points = best.tests.into_iter().map(|seen| seen.point).collect();
+        Ok(Cover { points, lower_bound: best.bound, certificate: None })
+    }
+
+    /// `best` starts with the tests of `plain`, which have the pairs but need not meet the objectives.
+    fn search(&mut self, best: &mut Best, plain: &Ledger) -> Result<(), SolveError> {
+        let relaxed = self.relaxed(&best.needed)?;
+        best.bound = best.bound.max(relaxed.lower_bound);
+        let completed = self.grown(self.grower.lens.see(self.prover, relaxed.points));
+        let mut known = [plain.paired_tests(), completed.new_tests().to_vec()].concat();
+        if !self.objectives.is_empty() {
+            best.tests = completed.new_tests().to_vec();
+        }
+        best.offer(completed.new_tests().to_vec());
+        // Unique-cause keys fix whole tests, and those of a plain suite fix the fewest.
+        let fixes_tests = self.grower.lens.form == McdcForm::UniqueCause && !self.objectives.is_empty();
+        let by_engine = (fixes_tests && self.keep_keys(best, plain, &mut known)).then_some(best.tests.len());
+        self.search_pool(best, &known);
+        if by_engine != Some(best.tests.len())
+            && self.keep_keys(best, &self.fixed.with(best.tests.clone()), &mut known)
+        {
+            self.search_pool(best, &known);
+        }
+        Ok(())
+    }
+
+    /// Offers the engine's suite for the keys of `ledger`, and adds it to the `known` tests.
+    fn keep_keys(&mut self, best: &mut Best, ledger: &Ledger, known: &mut Vec<Seen>) -> bool {
+        let Some(tests) = best.is_open().then(|| self.with_keys_of(ledger)).flatten() else { return false };
+        known.extend_from_slice(&tests);
+        best.offer(tests)
+    }
+
+    fn search_pool(&mut self, best: &mut Best, known: &[Seen]) {
+        if let Some(table) = self.prover.table() {
+            self.search_table(best, table, true);
+        } else if self.objectives.iter().nth(MOST_POOLED_OBJECTIVES).is_none() {
+            for _ in 0..MOST_ROUNDS {
+                let pool =
+                    (best.is_open() && best.tests.len() < MOST_POOLED).then(|| self.around(best, known));
+                if !pool.is_some_and(|table| self.search_table(best, &table, false)) {
+                    break;
+                }
             }
-            best = Some(smallest);
         }
-        let mut points: Vec<_> = best.into_iter().flatten().map(|seen| seen.point).collect();
-        if let Some(table) = self.prover.table().filter(|_| points.len() > bound) {
-            let pool = Pool::new(self.prover, table, &self.grower.lens, self.objectives, self.fixed, &needed);
-            pool.improve(table, &mut points, &mut bound, &self.prover.budget);
+    }
+
+    /// The best tests, the `known` ones, and their partners for the clauses that need them.
+    fn around(&mut self, best: &Best, known: &[Seen]) -> Table {
+        let tests = || best.tests.iter().chain(known).chain(&self.fixed.tests);
+        let new = best.tests.iter().chain(known).map(|seen| seen.point.clone());
+        let mut points: IndexSet<Point, FxBuildHasher> = new.take(MOST_POOLED).collect();
+        let halves = tests().flat_map(|seen| seen.halves.iter().map(move |&half| (seen, half)));
+        let halves = halves.filter(|(_, half)| best.needed.binary_search(&half.clause).is_ok());
+        for (seen, half) in halves.take(MOST_POOLED - points.len()) {
+            points.extend(self.grower.nearest_partner(self.prover, seen, half));
         }
-        Ok(Cover { points, lower_bound: bound, certificate: None })
+        Table::of_points(self.prover.space.signal_count(), &Vec::from_iter(points))
+    }
+
+    /// Searches among the points of `table`, which include the best. Gives whether it found fewer.
+    fn search_table(&self, best: &mut Best, table: &Table, is_domain: bool) -> bool {
+        if !best.is_open() {
+            return false;
+        }
+        let (lens, budget) = (&self.grower.lens, &self.prover.budget);
+        let pool = Pool::new(self.prover, table, lens, self.objectives, self.fixed, &best.needed);
+        let mut columns = pool.columns_of(table, best.tests.iter().map(|seen| &seen.point));
+        match is_domain {
+            true => pool.solve(&mut columns, &mut best.bound, budget),
+            false => pool.improve(&mut columns, best.bound, budget),
+        }
+        best.offer(lens.see(self.prover, pool.points_of(table, columns)))
     }
 
     fn grown(&mut self, tests: Vec<Seen>) -> Ledger {
@@ -99,22 +188,6 @@ impl Plan<'_, '_, '_> {
         objectives
     }
 
-    /// `best`, or a smaller suite that the keys of `start` lead to.
-    fn improved(&mut self, mut best: Vec<Seen>, mut start: Ledger, bound: usize) -> Vec<Seen> {
-        for _ in 0..MOST_ROUNDS {
-            if best.len() <= bound {
-                break;
-            }
-            match self.with_keys_of(&start).filter(|tests| tests.len() < best.len()) {
-                Some(tests) => best = tests,
-                None => break,
-            }
-            // In the other order, a clause with several pairs gets another one.
-            start = self.fixed.with(best.iter().rev().cloned());
-        }
-        best
-    }
-
     /// The engine's suite when each clause must keep the key of its pair in `ledger`.
     fn with_keys_of(&mut self, ledger: &Ledger) -> Option<Vec<Seen>> {
         let Some(wanted) = ledger.objectives(&self.grower.lens, self.prover.circuit()) else {
@@ -144,8 +217,4 @@ impl Plan<'_, '_, '_> {
         tests.extend(self.grower.lens.see(self.prover, points));
         Some(tests)
     }
-}
-
-fn smaller(one: Option<Vec<Seen>>, other: Vec<Seen>) -> Vec<Seen> {
-    one.filter(|one| one.len() <= other.len()).unwrap_or(other)
 }

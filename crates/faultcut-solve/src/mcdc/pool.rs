@@ -1,4 +1,4 @@
-//! A listed domain as a covering problem with pairs: choose the fewest columns so that each row has one and
+//! Some points as a covering problem with pairs: choose the fewest columns so that each row has one and
 //! each clause has both halves of one of its slots. A *slot* is a key that a clause can have with either value.
 
 use indexmap::IndexSet;
@@ -98,23 +98,35 @@ impl Pool {
         self.clause_of.iter().enumerate().for_each(|(slot, &clause)| self.slots[clause].push(slot));
     }
 
-    /// Makes `points`, which are a solution, fewer, and `bound` higher, until they meet or the budget is spent.
-    pub fn improve(&self, table: &Table, points: &mut Vec<Point>, bound: &mut usize, budget: &Budget) {
-        let mut best: Vec<usize> =
-            points.iter().map(|point| self.column_of[position(table, point)]).collect();
-        best.sort_unstable();
-        best.dedup();
+    /// The distinct columns of `points`, which are in the pool's `table`.
+    pub fn columns_of<'p>(&self, table: &Table, points: impl Iterator<Item = &'p Point>) -> Vec<usize> {
+        let mut columns: Vec<usize> = points.map(|point| self.column_of[position(table, point)]).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        columns
+    }
+
+    /// The first point of each of `columns`, in the order of the table.
+    pub fn points_of(&self, table: &Table, mut columns: Vec<usize>) -> Vec<Point> {
+        columns.sort_unstable();
+        let first_point = |column| self.column_of.iter().position(|&other| other == column);
+        columns.into_iter().filter_map(first_point).map(|at| table.point(at)).collect()
+    }
+
+    /// Makes `best`, a solution, smaller, down to `floor` columns.
+    pub fn improve(&self, best: &mut Vec<usize>, floor: usize, budget: &Budget) {
+        local::improve(self, best, floor, &mut Meter::new(budget, WORK / 4));
+    }
+
+    /// Makes `best` smaller and `bound` higher, until they meet or the budget is spent. The pool must be the
+    /// whole domain.
+    pub fn solve(&self, best: &mut Vec<usize>, bound: &mut usize, budget: &Budget) {
         let mut meter = Meter::new(budget, WORK);
-        meter.lend(FIRST_WORK, |meter| local::improve(self, &mut best, *bound, meter));
+        meter.lend(FIRST_WORK, |meter| local::improve(self, best, *bound, meter));
         if self.columns.len() <= MOST_BRANCHED {
-            meter.lend(meter.left() / 2, |meter| exact::close(self, &mut best, bound, meter));
+            meter.lend(meter.left() / 2, |meter| exact::close(self, best, bound, meter));
         }
-        local::improve(self, &mut best, *bound, &mut meter);
-        if best.len() < points.len() {
-            best.sort_unstable();
-            let first_point = |column| self.column_of.iter().position(|&other| other == column);
-            *points = best.into_iter().filter_map(first_point).map(|at| table.point(at)).collect();
-        }
+        local::improve(self, best, *bound, &mut meter);
     }
 }
 
@@ -134,11 +146,11 @@ fn minimal_objectives(prover: &Prover, table: &Table, objectives: &Objectives) -
     minimal_rows(table.size(), &sizes, write).1
 }
 
-/// Where `point` stands in `table`, which lists every point.
+/// Where `point` stands in `table`, which has it.
 fn position(table: &Table, point: &Point) -> usize {
     let lits = (0..point.len()).map(|at| signal(at).inverted_if(!point[at]));
     let same = lits.fold(bits::full(table.size()), |among, lit| table.narrow(&among, lit).collect());
-    bits::members(&same).next().expect("the table lists every point")
+    bits::members(&same).next().expect("the table has the point")
 }
 
 /// The keys of the clauses `needed`, which are in order, that `halves` has on both sides.

@@ -18,6 +18,9 @@ use crate::space::Point;
 use crate::table::Table;
 use crate::{Filler, SolveError};
 
+/// Each row leaves variables behind in the solver, which slow every later answer, so it is then replaced.
+const ROWS_A_SOLVER: usize = 256;
+
 /// A row with fills that stand for all of its own.
 struct Row {
     position: usize,
@@ -47,20 +50,17 @@ impl Rows {
         catalogue: &Catalogue,
         given: &[&[Option<Value>]],
     ) -> Result<Self, SolveError> {
-        let (mut evaluator, mut filler, mut lits) = (Evaluator::new(&decision.atoms), None, None);
+        let mut evaluator = Evaluator::new(&decision.atoms);
+        let new_fills =
+            || Fills { filler: Filler::new(decision, catalogue, &prover.budget), lits: None, asked: 0 };
+        let mut source = new_fills();
         let mut points: IndexSet<Point, FxBuildHasher> = IndexSet::default();
         let (mut rows, mut seen) = (Vec::new(), FxHashSet::default());
         for (position, row) in given.iter().enumerate() {
-            let filler = filler.get_or_insert_with(|| Filler::new(decision, catalogue, &prover.budget));
-            let mut fills = match (filler.ways(row), &mut lits) {
-                (Some(fills), _) => fills,
-                (None, Some(lits)) => filler.ways_that_show(row, Vec::as_slice(lits))?,
-                (None, empty) => {
-                    let lits =
-                        filler.watch(|circuit, encoding| watched(circuit, encoding, &decision.formula))?;
-                    filler.ways_that_show(row, empty.insert(lits))?
-                }
-            };
+            if source.asked == ROWS_A_SOLVER {
+                source = new_fills();
+            }
+            let mut fills = source.of(row, &decision.formula)?;
             fills.retain(|fill| decision.evaluate_with(&mut evaluator, fill).is_ok());
             let own: Vec<usize> =
                 fills.iter().map(|fill| points.insert_full(prover.space.point_of(fill)).0).collect();
@@ -86,6 +86,32 @@ impl Rows {
             }
         }
         fixed
+    }
+}
+
+/// Finds fills that stand for all those of a row.
+struct Fills<'a> {
+    filler: Filler<'a>,
+    /// What its solver watches, once it has one.
+    lits: Option<Vec<Lit>>,
+    /// How many rows have gone to the solver.
+    asked: usize,
+}
+
+impl Fills<'_> {
+    /// Some may be outside the domain.
+    fn of(&mut self, row: &[Option<Value>], formula: &Formula) -> Result<Vec<Vec<Value>>, SolveError> {
+        if let Some(all) = self.filler.ways(row) {
+            return Ok(all);
+        }
+        let lits = match &mut self.lits {
+            Some(lits) => lits,
+            empty => {
+                empty.insert(self.filler.watch(|circuit, encoding| watched(circuit, encoding, formula))?)
+            }
+        };
+        self.asked += 1;
+        self.filler.ways_that_show(row, lits)
     }
 }
 

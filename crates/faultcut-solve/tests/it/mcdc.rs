@@ -5,7 +5,7 @@ use faultcut_logic::{
     Catalogue, Connective, Decision, FaultSet, McdcForm, Obstacle, Pairing, Pairs, Value, replay,
     replay_pairs,
 };
-use faultcut_solve::{Budget, Request, complete_mcdc, generate_mcdc};
+use faultcut_solve::{Budget, Effort, Request, complete_mcdc, generate, generate_mcdc};
 use faultcut_testkit::{Shape, detection_table, domain};
 
 type Row = Vec<Option<Value>>;
@@ -209,11 +209,13 @@ fn a_decision_that_has_each_of_n_variables_once_gets_n_plus_one_tests() {
 fn keys_too_long_for_the_engine_still_give_a_complete_suite() {
     let decision = Decision::parse(&read_once(&mut Rng::with_seed(3), 0..130)).unwrap();
     let catalogue = Catalogue::new(&decision, "stuck-at,logical-operator".parse().unwrap(), None);
-    let (suite, pairs) =
-        generate_mcdc(&decision, &catalogue, &Request::default(), McdcForm::UniqueCause, &[]).unwrap();
+    let request =
+        Request { budget: Budget { effort: Effort::Quick, ..Budget::default() }, ..Request::default() };
+    let (suite, pairs) = generate_mcdc(&decision, &catalogue, &request, McdcForm::UniqueCause, &[]).unwrap();
     replay(&decision, &catalogue, &suite).unwrap();
     assert!(pairs.clauses.iter().all(|pairing| matches!(pairing, Pairing::Pair(_))));
-    assert!(suite.tests.len() < 150, "{}", suite.tests.len());
+    let alone = generate(&decision, &catalogue, &request).unwrap().tests.len();
+    assert!(suite.tests.len() < alone + 131 / 2, "{} against {alone}", suite.tests.len());
 }
 
 #[test]

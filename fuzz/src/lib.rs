@@ -1,0 +1,32 @@
+//! What must hold of the parser on any text.
+
+use faultcut_logic::{Decision, Notation, ParseOptions, Specification, Type, Value};
+
+/// Reads `text`, where whatever follows a NUL is a mutant, and checks what comes of it.
+pub fn check(text: &str, notation: Notation) {
+    let mut parts = text.split('\0');
+    let text = parts.next().unwrap_or_default();
+    let options = ParseOptions { notation, mutants: parts.map(String::from).collect() };
+    let specification = Specification::parse(text, &options);
+    assert!(!specification.decisions.is_empty() || !specification.errors.is_empty());
+    for error in &specification.errors {
+        let source = error.mutant.map_or(text, |at| &options.mutants[at]);
+        assert!(source.get(error.span.clone()).is_some() && error.help.is_some(), "{error:?}");
+    }
+    for located in specification.decisions.iter().chain(&specification.untied) {
+        check_decision(&located.decision);
+    }
+}
+
+/// Evaluation panics on a decision whose sorts do not fit together, and so does printing.
+fn check_decision(decision: &Decision) {
+    let values = decision.inputs.iter().map(|input| match input.ty {
+        Type::Bool => Value::Bool(true),
+        Type::Int(int) => Value::Int(int.high),
+        Type::Float(float) => Value::Float(float.finite_ends().1),
+        Type::Enum(_) | Type::Text(_) => Value::Int(0),
+    });
+    assert_eq!(decision.atoms.evaluate(&values.collect::<Vec<_>>()).len(), decision.atoms.len());
+    assert!(!decision.printer().formula(&decision.formula).is_empty());
+    assert!(!decision.text.contains(['\n', '\r']));
+}
