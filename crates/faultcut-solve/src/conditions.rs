@@ -5,7 +5,7 @@
 //! clauses can trap, a change also shows if it makes the decision go on into a trap that it had avoided.
 
 use faultcut_logic::{
-    AtomId, Catalogue, Connective, Insertion, Literal, Mutant, Node, NodeId, Replacement, Tree, TreeKind,
+    AtomId, Catalogue, Connective, Formula, Insertion, Literal, Mutant, Node, NodeId, Replacement, Tree, TreeKind,
 };
 
 use crate::circuit::{Circuit, Lit};
@@ -178,19 +178,31 @@ impl Conditions {
         Outcome { value, trap: self.circuit.or(left.trap, right_traps) }
     }
 
+    /// Where an assumption is true without trapping.
+    pub fn assumption(&mut self, formula: &Formula) -> Lit {
+        let mut outcomes = Vec::new();
+        formula.nodes().iter().for_each(|&node| outcomes.push(self.node(TreeKind::Written, node, &outcomes)));
+        let Outcome { value, trap } = outcomes[formula.root().index()];
+        self.circuit.and(value, !trap)
+    }
+
+    fn node(&mut self, tree: TreeKind, node: Node, earlier: &[Outcome]) -> Outcome {
+        match node {
+            Node::Constant(value) => Outcome { value: Lit::constant(value), trap: Lit::FALSE },
+            Node::Clause(clause) => self.clause(tree, clause),
+            Node::Not(inner) => Outcome { value: !earlier[inner.index()].value, ..earlier[inner.index()] },
+            Node::Binary(connective, left, right) => {
+                self.join(connective, earlier[left.index()], earlier[right.index()])
+            }
+        }
+    }
+
     fn add_tree(&mut self, tree: &Tree, kind: TreeKind) {
         let nodes = tree.formula.nodes();
         let mut outcomes: Vec<Outcome> = Vec::with_capacity(nodes.len() + tree.parts.len());
         let mut influences = Vec::new();
         for (at, &node) in nodes.iter().chain(&tree.parts).enumerate() {
-            outcomes.push(match node {
-                Node::Constant(value) => Outcome { value: Lit::constant(value), trap: Lit::FALSE },
-                Node::Clause(clause) => self.clause(kind, clause),
-                Node::Not(inner) => Outcome { value: !outcomes[inner.index()].value, ..outcomes[inner.index()] },
-                Node::Binary(connective, left, right) => {
-                    self.join(connective, outcomes[left.index()], outcomes[right.index()])
-                }
-            });
+            outcomes.push(self.node(kind, node, &outcomes));
             if at + 1 == nodes.len() {
                 let showings = [Showing::Anyhow, Showing::InResult].into_iter().take(1 + usize::from(self.has_traps()));
                 influences = showings.map(|showing| self.influences(showing, nodes, &outcomes)).collect();

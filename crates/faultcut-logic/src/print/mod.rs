@@ -51,11 +51,6 @@ impl<'a> Printer<'a> {
         Self { inputs, atoms }
     }
 
-    /// An input's name, in backquotes if it needs them.
-    pub fn input(&self, id: InputId) -> String {
-        written(|out| self.write_input(id, out))
-    }
-
     /// A term.
     pub fn term(&self, id: TermId) -> String {
         written(|out| self.write_term(id, out))

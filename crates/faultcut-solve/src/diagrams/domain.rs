@@ -1,11 +1,11 @@
 //! A decision's domain as a diagram over its signals.
 
 use biodivine_lib_bdd::{Bdd, BddPartialValuation, BddVariable};
-use faultcut_logic::{Connective, Decision, Formula, Node, Type};
+use faultcut_logic::{Decision, Type};
 
 use super::Diagrams;
 use crate::circuit::{Circuit, Lit};
-use crate::conditions::{literal, signal};
+use crate::conditions::signal;
 use crate::prover::Prover;
 use crate::space::{Case, Factor};
 
@@ -43,7 +43,11 @@ impl Domain {
         let unlisted = factors.iter().any(|factor| !factor.complete);
         let mut rules = vec![prover.conditions.domain()];
         rules.extend(
-            decision.assumptions.iter().filter(|_| unlisted).map(|it| value(prover.circuit(), &it.formula)),
+            decision
+                .assumptions
+                .iter()
+                .filter(|_| unlisted)
+                .map(|it| prover.conditions.assumption(&it.formula)),
         );
         for rule in rules {
             let rule = diagrams.of(prover.circuit(), rule)?;
@@ -77,27 +81,4 @@ impl Domain {
 fn valuation(factor: &Factor, case: &Case, first: usize) -> BddPartialValuation {
     let values = (0..factor.signals.len()).map(|at| (BddVariable::from_index(first + at), case.signals[at]));
     BddPartialValuation::from_values_iter(values)
-}
-
-/// A formula's value wherever it does not trap.
-fn value(circuit: &mut Circuit, formula: &Formula) -> Lit {
-    let mut values: Vec<Lit> = Vec::new();
-    for &node in formula.nodes() {
-        values.push(match node {
-            Node::Constant(value) => Lit::constant(value),
-            Node::Clause(clause) => literal(clause),
-            Node::Not(operand) => !values[operand.index()],
-            Node::Binary(op, left, right) => {
-                let (left, right) = (values[left.index()], values[right.index()]);
-                match op {
-                    Connective::And => circuit.and(left, right),
-                    Connective::Or => circuit.or(left, right),
-                    Connective::Implies => circuit.or(!left, right),
-                    Connective::Xor => circuit.xor(left, right),
-                    Connective::Iff => !circuit.xor(left, right),
-                }
-            }
-        });
-    }
-    values[formula.root().index()]
 }

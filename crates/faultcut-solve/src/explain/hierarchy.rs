@@ -1,8 +1,8 @@
 //! The fault hierarchy on one decision: where every test for a harder fault must detect an easier one.
 //!
-//! The papers say which faults correspond. Whether one's detection condition implies the other's is put to
-//! the prover each time, since a trap can break what the theorems promise. A harder fault that is equivalent has
-//! no test, and so promises nothing (Chen, Chen and Xu).
+//! The papers say which faults correspond. Most steps are theorems, but a trap can break those, and others hold
+//! only for some pairs of faults; there the prover is asked. A harder fault that is equivalent has no test, and
+//! so promises nothing (Chen, Chen and Xu).
 
 use std::ops::Range;
 
@@ -86,6 +86,9 @@ impl Explainer<'_> {
     fn rank(&mut self, harder: FaultClass, easier: FaultClass, place: Place, terms: &[NodeId]) -> Ranking {
         let mut ranking = Ranking { harder, easier, faults: 0, implied: 0, uncovered: Vec::new() };
         let (catalogue, verdicts) = (self.catalogue, &self.suite.verdicts);
+        let holds_for_all_pairs = !matches!(easier, RelationalOperator | MissingClause | LogicalOperator);
+        let is_theorem =
+            holds_for_all_pairs && (easier.tree() == TreeKind::Dnf || !catalogue.atoms.can_trap());
         let mut open = Vec::new();
         for (id, _) in catalogue
             .iter()
@@ -101,7 +104,11 @@ impl Explainer<'_> {
                 ranking.uncovered.push(id);
             }
             others.retain(|&other| verdicts[other] == Verdict::Survived);
-            open.push((id, others));
+            if is_theorem {
+                ranking.implied += usize::from(!others.is_empty());
+            } else {
+                open.push((id, others));
+            }
         }
         while !open.is_empty() {
             ranking.implied += self.try_one_each(&mut open);

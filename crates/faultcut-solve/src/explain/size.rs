@@ -5,10 +5,10 @@
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
-use faultcut_logic::{Atoms, Decision};
+use faultcut_logic::{Atoms, Decision, InputId};
 
 use crate::blast::Encoding;
-use crate::circuit::{Circuit, Gate, Lit};
+use crate::circuit::{Circuit, Lit};
 use crate::conditions::signal;
 use crate::diagrams::Diagrams;
 use crate::program::{Program, word};
@@ -56,26 +56,13 @@ pub(super) fn measure(
         }
     }
     let wanted = [prover.conditions.domain(), condition];
-    let [no_trap, condition] = copy(&prover.conditions.circuit, wanted, copies, &mut circuit);
-    let rules =
-        decision.inputs.iter().enumerate().map(|(at, _)| encoding.range(faultcut_logic::InputId::new(at)));
+    Program::of(&prover.conditions.circuit, wanted).copy(&mut circuit, &mut copies);
+    let [no_trap, condition] = wanted.map(|lit| copies[lit.gate()].inverted_if(lit.is_inverted()));
+    let rules = (0..decision.inputs.len()).map(|at| encoding.range(InputId::new(at)));
     let domain = circuit.all(rules.chain(encoding.assumptions().iter().copied()).chain([no_trap]));
     let sets = [circuit.and(domain, condition), domain];
     let bits = ordered_bits(prover, &encoding);
     count(&circuit, bits.clone(), sets).or_else(|| sample(&circuit, &bits, sets))
-}
-
-/// Rebuilds `lits` of `from` in `to`, where `copies` holds what stands for each input of `from`.
-fn copy(from: &Circuit, lits: [Lit; 2], mut copies: Vec<Lit>, to: &mut Circuit) -> [Lit; 2] {
-    let copied = |copies: &[Lit], lit: Lit| copies[lit.gate()].inverted_if(lit.is_inverted());
-    for (at, &gate) in from.gates().iter().enumerate() {
-        match gate {
-            Gate::And(a, b) => copies[at] = to.and(copied(&copies, a), copied(&copies, b)),
-            Gate::Xor(a, b) => copies[at] = to.xor(copied(&copies, a), copied(&copies, b)),
-            Gate::False | Gate::Input => {}
-        }
-    }
-    lits.map(|lit| copied(&copies, lit))
 }
 
 /// Inputs that depend on each other take turns, bit by bit, which keeps their sums and comparisons small.

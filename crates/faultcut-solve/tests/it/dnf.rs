@@ -86,3 +86,9 @@ fn too_many_operand_references_are_refused_before_they_are_made() {
     let faults: FaultSet = "operand-reference".parse().unwrap();
     assert_eq!(catalogue(&decision, faults, &Budget::default()).err(), Some(Limit::OperandTerms.into()));
 }
+
+#[test]
+fn assumptions_with_too_many_cases_to_list_still_shape_the_dnf() {
+    let assumptions = chain(40, "; ", |at| format!("assume v{at} || v{}", at + 1));
+    assert_eq!(converted(&format!("{assumptions}; v0 && v1 || !v0 && (v1 || c)")).unwrap(), "v1");
+}

@@ -1,13 +1,14 @@
 use faultcut_logic::{Catalogue, Decision, FaultClass, FaultSet, MutantId, Outcome, ParseOptions, Run};
-use faultcut_logic::{Specification, Verdict};
+use faultcut_logic::{MutantLabel, Specification, Verdict};
 use faultcut_solve::explain::{Explainer, Obstacle, SemanticSize};
 use faultcut_solve::{Budget, catalogue};
 use faultcut_testkit::{Shape, detection_table, domain};
 
 fn of_one<T>(text: &str, label: &str, ask: impl FnOnce(&mut Explainer, MutantId) -> T) -> T {
     let decision = Decision::parse(text).unwrap();
-    let catalogue = Catalogue::new(&decision, FaultSet::GENERAL, None);
-    let id = catalogue.find(&label.parse().unwrap()).unwrap();
+    let label: MutantLabel = label.parse().unwrap();
+    let catalogue = Catalogue::new(&decision, label.class.into(), None);
+    let id = catalogue.find(&label).unwrap();
     ask(&mut Explainer::new(&decision, &catalogue, &Budget::default()).unwrap(), id)
 }
 
