@@ -31,7 +31,8 @@ pub fn score(subject: &Subject, table: &TestTable, options: &Options) -> Result<
     let earnings = trial.earnings().map_err(|error| Problem::of_solver(error, decision))?;
     let needless = trial.needless(&earnings).map_err(|error| Problem::of_solver(error, decision))?;
     let faults_only = Options { mcdc: None, ..options.clone() };
-    let Completion { mut suite, given, .. } = complete(decision, &catalogue, &trial.rows, &earnings.detected, &faults_only)?;
+    let Completion { mut suite, given, .. } =
+        complete(decision, &catalogue, &trial.rows, &earnings.detected, &faults_only)?;
     let missing = suite.tests.split_off(given);
     let mut survivors: Vec<_> =
         earnings.detected.zeroes().filter(|&at| suite.verdicts[at] == Verdict::Detected).collect();

@@ -96,7 +96,9 @@ impl Waivers {
                 if rulings.waived.contains_key(&id) {
                     return Err(waiver.refusal("repeats an earlier one").help("delete one of them"));
                 }
-                rulings.waived.insert(id, Waived { fault, justification: waiver.justification.trim().into() });
+                rulings
+                    .waived
+                    .insert(id, Waived { fault, justification: waiver.justification.trim().into() });
                 Ok(())
             });
             let placed = |problem: Problem| Problem {
@@ -129,7 +131,9 @@ impl Waiver {
         );
         let (reason, help) = match verdict {
             Verdict::Survived if is_outdated => ("is stale: the decision has changed", renewal.as_str()),
-            _ if is_outdated => ("is stale: the decision has changed, and no survivor has that id", "delete it"),
+            _ if is_outdated => {
+                ("is stale: the decision has changed, and no survivor has that id", "delete it")
+            }
             Verdict::Detected => ("is stale: a test detects the fault", "delete it"),
             Verdict::Equivalent => ("is stale: the fault is equivalent", "delete it"),
             Verdict::Undecided => ("is for an undecided fault", "only a survivor can be waived"),

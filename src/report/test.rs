@@ -64,7 +64,13 @@ impl TestReport {
 }
 
 /// Gives each of `tests`, which `run` ran, the faults that only it detects.
-pub(super) fn add_reasons(tests: &mut [TestReport], run: &Run, decision: &Decision, catalogue: &Catalogue, room: usize) {
+pub(super) fn add_reasons(
+    tests: &mut [TestReport],
+    run: &Run,
+    decision: &Decision,
+    catalogue: &Catalogue,
+    room: usize,
+) {
     let most = REASONS.max(room / tests.len().max(1));
     for (test, ids) in tests.iter_mut().zip(run.sole_detections()) {
         test.only_detects = Some(Faults::new(decision, catalogue, &ids, most));

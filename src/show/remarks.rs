@@ -73,7 +73,9 @@ impl<'a> Remark<'a> {
         let listed = lists.clone().flat_map(|faults| &faults.listed).take(MOST_FAULTS);
         let mut remarks: Vec<_> = listed.map(|fault| self.clone().about(fault)).collect();
         let rest = lists.map(|faults| faults.count).sum::<usize>() - remarks.len();
-        remarks.extend((rest > 0).then(|| Self { text: format!("{}: {} more", self.text, grouped(rest)), ..self }));
+        remarks.extend(
+            (rest > 0).then(|| Self { text: format!("{}: {} more", self.text, grouped(rest)), ..self }),
+        );
         remarks
     }
 }
@@ -107,7 +109,8 @@ impl SuiteReport {
             };
             Remark::new(rule, Status::Done, finding.message.clone())
         });
-        let mut remarks: Vec<_> = self.tests.iter().filter_map(TestReport::flaw_remark).chain(findings).collect();
+        let mut remarks: Vec<_> =
+            self.tests.iter().filter_map(TestReport::flaw_remark).chain(findings).collect();
         let undecided = Remark::new(Rule::Undecided, Status::Incomplete, "Undecided".to_owned());
         remarks.extend(undecided.about_each([&self.undecided].into_iter()));
         for form in &self.mcdc {

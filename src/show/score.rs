@@ -16,8 +16,17 @@ const MOST_NEEDLESS: usize = 12;
 impl Report for ScoreReport {
     type Summary = ScoreTotals;
 
-    const COLUMNS: &[&str] =
-        &["decision", "class", "mutants", "detected", "survived", "undecided", "equivalent", "score", "waivers"];
+    const COLUMNS: &[&str] = &[
+        "decision",
+        "class",
+        "mutants",
+        "detected",
+        "survived",
+        "undecided",
+        "equivalent",
+        "score",
+        "waivers",
+    ];
 
     fn show(&self, page: &mut Page) {
         self.suite.head.show(page);
@@ -74,7 +83,11 @@ impl ScoreReport {
             format!(", {} the {least}% asked for", if self.is_enough() { "meeting" } else { "below" })
         });
         let waived = (!self.waived.is_empty()).then(|| {
-            format!(" ({} apart from {})", self.judged().percentage(), counted(self.waived.len(), "waived survivor"))
+            format!(
+                " ({} apart from {})",
+                self.judged().percentage(),
+                counted(self.waived.len(), "waived survivor")
+            )
         });
         format!(
             "Score {}{}{} with {tests}: {} (faults: {})",
@@ -117,8 +130,7 @@ impl ScoreReport {
     }
 
     fn show_survivors(&self, page: &mut Page) {
-        let (survived, shown) =
-            (self.unwaived(), &self.survivors[..self.survivors.len().min(MOST_GROUPS)]);
+        let (survived, shown) = (self.unwaived(), &self.survivors[..self.survivors.len().min(MOST_GROUPS)]);
         if survived == 0 {
             return;
         }
@@ -189,7 +201,8 @@ pub struct ScoreTotals {
 impl Summary<ScoreReport> for ScoreTotals {
     fn add(&mut self, report: &ScoreReport) {
         self.decisions += 1;
-        self.short += usize::from(!report.is_enough() || report.lacks_pairs() || report.suite.has_wrong_outcomes());
+        self.short +=
+            usize::from(!report.is_enough() || report.lacks_pairs() || report.suite.has_wrong_outcomes());
         self.waived += report.waived.len();
         self.mutants += report.suite.mutants;
     }

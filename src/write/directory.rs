@@ -19,7 +19,10 @@ impl<'a> Directory<'a> {
     pub fn decision(&self, head: &Head) -> io::Result<&'a Decision> {
         let found = self.0.get(head.name.as_str()).filter(|decision| decision.text == head.expression);
         found.copied().ok_or_else(|| {
-            io::Error::other(format!("`{}` must be the name of exactly one of the writer's subjects", head.name))
+            io::Error::other(format!(
+                "`{}` must be the name of exactly one of the writer's subjects",
+                head.name
+            ))
         })
     }
 }

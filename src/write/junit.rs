@@ -40,7 +40,9 @@ impl<W: Write> Junit<W> {
         let name = legal(name);
         let mut suite = self.0.create_element("testsuite").with_attribute(("name", name.as_str()));
         suite = suite.with_attribute(("tests", cases.len().to_string().as_str()));
-        for (key, ending) in [("failures", Ending::Failure), ("errors", Ending::Error), ("skipped", Ending::Skipped)] {
+        for (key, ending) in
+            [("failures", Ending::Failure), ("errors", Ending::Error), ("skipped", Ending::Skipped)]
+        {
             let count = cases.iter().filter(|case| case.ending == ending).count();
             suite = suite.with_attribute((key, count.to_string().as_str()));
         }
@@ -84,7 +86,8 @@ impl<W: Write, R: Assessment> Writer<R> for Junit<W> {
             Status::FallsShort => Ending::Failure,
             Status::Incomplete | Status::Error => Ending::Error,
         };
-        let worst = report.remarks().into_iter().find(|it| it.status == report.status() && it.fault.is_none());
+        let worst =
+            report.remarks().into_iter().find(|it| it.status == report.status() && it.fault.is_none());
         let message = worst.map_or_else(|| report.headline(), |remark| remark.text);
         let (head, text) = (&report.suite().head, page.text().to_owned());
         let waivers = report.waivers().iter().map(|waived| Case {

@@ -11,8 +11,10 @@ use super::{Provenance, Writer};
 use crate::show::{Assessment, Rule};
 use crate::{Problem, Status};
 
-const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const NOT_IN_PATHS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// Each rule with its id and what it means. Errors come under no [`Rule`].
 const RULES: [(Option<Rule>, &str, &str); 8] = [
@@ -34,7 +36,8 @@ pub(super) struct Sarif<W> {
 impl<W: Write> Sarif<W> {
     pub fn new(mut out: W, provenance: &Provenance) -> io::Result<Self> {
         let rules = RULES.map(|(_, id, text)| json!({"id": id, "shortDescription": {"text": text}}));
-        let tool = json!({"driver": {"name": provenance.name, "version": provenance.version, "rules": rules}});
+        let tool =
+            json!({"driver": {"name": provenance.name, "version": provenance.version, "rules": rules}});
         let properties = json!({"generator": provenance});
         writeln!(out, r#"{{"$schema": "{SCHEMA}", "version": "2.1.0", "runs": [{{"#)?;
         write!(out, "\"tool\": {tool},\n\"properties\": {properties},\n\"results\": [")?;
@@ -57,8 +60,7 @@ impl Site<'_> {
     fn result(&self, rule: Option<Rule>, level: &str, text: &str) -> Value {
         let index = RULES.iter().position(|(known, ..)| *known == rule).expect("every rule is listed");
         let text = self.decision.map_or_else(|| text.to_owned(), |name| format!("{name}: {text}"));
-        let mut result =
-            json!({"ruleId": RULES[index].1, "ruleIndex": index, "level": level, "message": {"text": plain(&text)}});
+        let mut result = json!({"ruleId": RULES[index].1, "ruleIndex": index, "level": level, "message": {"text": plain(&text)}});
         let mut location = Value::Null;
         if let Some(name) = self.decision {
             location["logicalLocations"] = json!([{"name": name}]);
@@ -85,7 +87,11 @@ fn plain(text: &str) -> String {
 fn uri(file: &str) -> String {
     let path = file.replace(MAIN_SEPARATOR, "/");
     let encoded = utf8_percent_encode(path.trim_start_matches("./"), NOT_IN_PATHS).to_string();
-    if Path::new(file).is_absolute() { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded }
+    if Path::new(file).is_absolute() {
+        format!("file:///{}", encoded.trim_start_matches('/'))
+    } else {
+        encoded
+    }
 }
 
 impl<W: Write, R: Assessment> Writer<R> for Sarif<W> {
@@ -116,7 +122,11 @@ impl<W: Write, R: Assessment> Writer<R> for Sarif<W> {
             result["suppressions"] = json!([]);
             self.add(&result)?;
         }
-        writeln!(self.out, "\n],\n\"invocations\": {}\n}}]}}", json!([{"executionSuccessful": problems.is_empty()}]))?;
+        writeln!(
+            self.out,
+            "\n],\n\"invocations\": {}\n}}]}}",
+            json!([{"executionSuccessful": problems.is_empty()}])
+        )?;
         self.out.flush()
     }
 }

@@ -113,7 +113,13 @@ impl<'a> Session<'a> {
         let budget = Budget { effort: args.effort.1, stop: self.stop.clone(), ..Budget::default() };
         let reasons = self.layout.format == Format::Html;
         let room = (REASONS_IN_HTML / self.subjects.len().max(1)).min(REASONS_IN_HTML / 10);
-        Options { faults, budget, reasons, room_for_reasons: if reasons { room } else { 0 }, ..Options::default() }
+        Options {
+            faults,
+            budget,
+            reasons,
+            room_for_reasons: if reasons { room } else { 0 },
+            ..Options::default()
+        }
     }
 
     /// Makes the first Ctrl-C end the search with the best so far. The second ends the process.

@@ -114,7 +114,11 @@ impl<'a> StrategyView<'a> {
             tests: contender.tests,
             refused: contender.refused.as_deref(),
             scores: contender.scores.iter().map(|score| score.mutants).collect(),
-            survivors: contender.survivors().into_iter().map(|(class, count)| (class.name(), count)).collect(),
+            survivors: contender
+                .survivors()
+                .into_iter()
+                .map(|(class, count)| (class.name(), count))
+                .collect(),
         }
     }
 }

@@ -126,8 +126,10 @@ impl<'a> SuiteView<'a> {
 
     /// A row that is outside the domain or has open values has no one way through the tree.
     fn add_traces(&mut self, suite: &SuiteReport, decision: &Decision, tree: &Tree) -> io::Result<()> {
-        let is_inside = |at: usize| suite.tests[at].flaw().is_none_or(|it| it.kind == FlawKind::WrongExpected);
-        let traced: Vec<_> = (0..self.tests.len()).filter(|&at| is_inside(at) && !self.tests[at].is_open).collect();
+        let is_inside =
+            |at: usize| suite.tests[at].flaw().is_none_or(|it| it.kind == FlawKind::WrongExpected);
+        let traced: Vec<_> =
+            (0..self.tests.len()).filter(|&at| is_inside(at) && !self.tests[at].is_open).collect();
         let values: Vec<_> = traced.iter().map(|&at| suite.tests[at].inputs.values.as_slice()).collect();
         let traces = tree.trace(decision, &values)?;
         traced.iter().zip(traces.states).for_each(|(&at, states)| self.tests[at].states = Some(states));
@@ -221,14 +223,17 @@ impl Values {
 
 impl<'a> Pairs<'a> {
     fn new(report: &'a McdcReport) -> Self {
-        let impossible = report.clauses.iter().enumerate().filter(|(_, it)| it.status == Coverage::Impossible);
+        let impossible =
+            report.clauses.iter().enumerate().filter(|(_, it)| it.status == Coverage::Impossible);
         let missing = report.missing_tests.iter().zip(1..);
         Self {
             form: report.form.name(),
             claim: Some(report.claim()),
             pairs: report.clauses.iter().map(|clause| clause.positions).collect(),
             impossible: impossible.filter_map(|(at, clause)| Some((at, clause.reason.as_deref()?))).collect(),
-            missing: missing.map(|(it, number)| Row::new(format!("+{number}"), &it.inputs, it.expected)).collect(),
+            missing: missing
+                .map(|(it, number)| Row::new(format!("+{number}"), &it.inputs, it.expected))
+                .collect(),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::io;
 
 use faultcut_logic::{Catalogue, Connective, Decision, FaultSet, Formula, McdcForm, Node, NodeId};
 use faultcut_logic::{Pairing, Pairs, Run, Value, replay_pairs};
+use fixedbitset::FixedBitSet;
 use serde::Serialize;
 
 /// The formula's tree with each unbracketed chain of `&&` or `||` made one node, children first.
@@ -27,8 +28,8 @@ enum Drawn {
 
 /// What some tests do to a tree.
 pub struct Traces {
-    /// For each test a letter a node. `T` and `F`: its other value would change the outcome. `t` and `f`: it is
-    /// evaluated, but masked. `1` and `0`: it is skipped. `-`: it is skipped, and would trap.
+    /// For each test a letter a node. `T` and `F`: its other value would change the outcome or trap. `t` and
+    /// `f`: it is evaluated, but masked. `1` and `0`: it is skipped. `-`: it is skipped, and would trap.
     pub states: Vec<String>,
     /// For each clause, a masking MC/DC pair among the tests, if they have one.
     pub pairs: Vec<Option<[usize; 2]>>,
@@ -44,7 +45,8 @@ impl Tree {
             let drawn = match node {
                 Node::Clause(_) => {
                     let span = layout.spans[at].clone();
-                    tree.pieces.extend([&layout.text[end..span.start], &layout.text[span.clone()]].map(Into::into));
+                    tree.pieces
+                        .extend([&layout.text[end..span.start], &layout.text[span.clone()]].map(Into::into));
                     end = span.end;
                     Drawn::Clause(tree.pieces.len() / 2 - 1)
                 }
@@ -70,21 +72,27 @@ impl Tree {
     pub fn trace(&self, decision: &Decision, tests: &[&[Value]]) -> io::Result<Traces> {
         let catalogue = Catalogue::new(decision, FaultSet::NONE, None);
         let run = Run::new(decision, &catalogue, tests);
+        let decisive = |&node: &NodeId| -> FixedBitSet {
+            run.detecting_stuck(node, false).chain(run.detecting_stuck(node, true)).collect()
+        };
+        let decisive: Vec<_> = self.ids.iter().map(decisive).collect();
         let states = tests.iter().enumerate().map(|(test, values)| {
             let outcomes = decision.formula.outcomes(&decision.atoms.evaluate(values));
-            let letter = |&node: &NodeId| {
-                let letters = match () {
-                    () if run.propagates(node, test) => ['F', 'T'],
-                    () if run.reached(node, test) => ['f', 't'],
-                    () => ['0', '1'],
+            let letter = |(&node, decisive): (&NodeId, &FixedBitSet)| {
+                let letters = match (decisive.contains(test), run.reached(node, test)) {
+                    (true, _) => ['F', 'T'],
+                    (false, true) => ['f', 't'],
+                    (false, false) => ['0', '1'],
                 };
                 outcomes[node.index()].value().map_or('-', |value| letters[usize::from(value)])
             };
-            self.ids.iter().map(letter).collect()
+            self.ids.iter().zip(&decisive).map(letter).collect()
         });
-        let pairs: Vec<_> = decision.formula.clauses().map(|(clause, _)| masking_pair(&run, clause)).collect();
+        let pairs: Vec<_> =
+            decision.formula.clauses().map(|(clause, _)| masking_pair(&run, clause)).collect();
         let clauses = pairs.iter().map(|pair| pair.map_or(Pairing::Undecided, Pairing::Pair)).collect();
-        replay_pairs(decision, tests, &Pairs { form: McdcForm::Masking, clauses }).map_err(io::Error::other)?;
+        replay_pairs(decision, tests, &Pairs { form: McdcForm::Masking, clauses })
+            .map_err(io::Error::other)?;
         Ok(Traces { states: states.collect(), pairs })
     }
 }
@@ -101,8 +109,9 @@ fn is_link(formula: &Formula, node: NodeId, parent: Option<NodeId>) -> bool {
 
 fn masking_pair(run: &Run, clause: NodeId) -> Option<[usize; 2]> {
     let first = |value, result| {
-        (0..run.len())
-            .find(|&test| run.propagates(clause, test) && (run.value(clause, test), run.result(test)) == (value, result))
+        (0..run.len()).find(|&test| {
+            run.propagates(clause, test) && (run.value(clause, test), run.result(test)) == (value, result)
+        })
     };
     [false, true].into_iter().find_map(|result| Some([first(false, result)?, first(true, !result)?]))
 }

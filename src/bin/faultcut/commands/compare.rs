@@ -23,5 +23,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status, Problem> {
     let mut session = Session::open("compare", &args.shared, &args.faults.mutant)?;
     let options = Options { reasons: false, ..session.options(&args.faults) };
-    session.run(|layout, out, session| layout.comparison_writer(out, &session.subjects), |subject| compare(subject, &options))
+    session.run(
+        |layout, out, session| layout.comparison_writer(out, &session.subjects),
+        |subject| compare(subject, &options),
+    )
 }

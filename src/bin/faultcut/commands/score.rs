@@ -42,13 +42,20 @@ pub fn run(args: &Args) -> Result<Status, Problem> {
     protect(&args.shared, &args.tests)?;
     let mut session = Session::open("score", &args.shared, &args.faults.mutant)?;
     session.record("mcdc", args.mcdc.map_or("", |(name, _)| name));
-    let mut options = Options { min_score: args.min_score, mcdc: args.mcdc.map(|(_, form)| form), ..session.options(&args.faults) };
+    let mut options = Options {
+        min_score: args.min_score,
+        mcdc: args.mcdc.map(|(_, form)| form),
+        ..session.options(&args.faults)
+    };
     args.min_score.into_iter().for_each(|least| session.record("min-score", least));
     let tests = Tests::load(&mut session, &args.tests)?;
     if let Some(path) = &args.waivers {
         options.waivers = Arc::new(load_waivers(&mut session, path)?);
     }
-    session.run(|layout, out, session| layout.score_writer(out, &session.subjects), |subject| score(subject, &tests.table, &options))
+    session.run(
+        |layout, out, session| layout.score_writer(out, &session.subjects),
+        |subject| score(subject, &tests.table, &options),
+    )
 }
 
 fn load_waivers(session: &mut Session, path: &Path) -> Result<Waivers, Problem> {

@@ -12,7 +12,9 @@ use faultcut::{Problem, Status};
 #[derive(clap::Subcommand)]
 pub enum Support {
     /// Print a shell's completion script
-    #[command(after_help = "Example:\n  faultcut completions fish > ~/.config/fish/completions/faultcut.fish")]
+    #[command(
+        after_help = "Example:\n  faultcut completions fish > ~/.config/fish/completions/faultcut.fish"
+    )]
     Completions {
         /// The shell
         shell: Shell,

@@ -12,10 +12,18 @@ function summed(comparisons) {
   const totals = strategies.map(({ title }, at) => {
     const all = comparisons.map((it) => it.strategies[at]);
     const refusals = sum(all, (it) => Number(it.tests === null));
-    if (refusals) return { title, tests: null, refused: `${title} was refused for ${counted(refusals, "decision")}`, scores: [], survivors: [] };
+    if (refusals)
+      return {
+        title,
+        tests: null,
+        refused: `${title} was refused for ${counted(refusals, "decision")}`,
+        scores: [],
+        survivors: [],
+      };
     /** @type {Map<string, number>} */
     const survivors = new Map();
-    for (const [name, count] of all.flatMap((it) => it.survivors)) survivors.set(name, count + (survivors.get(name) ?? 0));
+    for (const [name, count] of all.flatMap((it) => it.survivors))
+      survivors.set(name, count + (survivors.get(name) ?? 0));
     const scores = faults.map((_, set) => totalOf(all.map((it) => it.scores[set])));
     return { title, tests: sum(all, (it) => it.tests ?? 0), refused: null, scores, survivors: [...survivors] };
   });
@@ -89,7 +97,11 @@ function plot({ faults, strategies }, set) {
       svg("text", { x: PLOT.left - 8, y: y(100 - miss) + 4, "text-anchor": "end" }, `${100 - miss}%`),
     ]),
     ...across.map((tick) => svg("text", { x: x(tick), y: bottom + 19, "text-anchor": "middle" }, grouped(tick))),
-    svg("text", { x: (PLOT.left + right) / 2, y: bottom + 38, "text-anchor": "middle" }, isLogarithmic ? "tests (logarithmic)" : "tests"),
+    svg(
+      "text",
+      { x: (PLOT.left + right) / 2, y: bottom + 38, "text-anchor": "middle" },
+      isLogarithmic ? "tests (logarithmic)" : "tests",
+    ),
   ];
   // Strategies that tie are rings around one another.
   const dots = marks.map((it, at) => {
@@ -99,7 +111,11 @@ function plot({ faults, strategies }, set) {
   });
   const title = `Score against ${faults[set][0]} faults`;
   const attributes = { class: "plot", viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": title };
-  return block(title, svg("svg", attributes, svg("g", { class: "axes" }, axes), labels(marks), dots), faults[set][1] && note(faults[set][1]));
+  return block(
+    title,
+    svg("svg", attributes, svg("g", { class: "axes" }, axes), labels(marks), dots),
+    faults[set][1] && note(faults[set][1]),
+  );
 }
 
 /** @param {Comparison} comparison */
@@ -111,10 +127,16 @@ function strategyTable({ faults, strategies }) {
       {},
       html("th", { scope: "row" }, html("i", { class: `swatch series-${at}` }), title),
       tests === null ? html("td", { class: "faint", colspan: 1 + faults.length }, "left out") : countCell(tests),
-      scores.map((score) => html("td", { class: scoreOf(score) === 100 ? "number good" : "number" }, percentage(score))),
+      scores.map((score) =>
+        html("td", { class: scoreOf(score) === 100 ? "number good" : "number" }, percentage(score)),
+      ),
     ),
   );
-  return block("Size and score", element, strategies.map(({ refused }) => refused && note(prose(`Left out: ${refused}.`))));
+  return block(
+    "Size and score",
+    element,
+    strategies.map(({ refused }) => refused && note(prose(`Left out: ${refused}.`))),
+  );
 }
 
 /** @param {Comparison} comparison */
@@ -123,13 +145,22 @@ function survivorTable({ strategies }) {
   const counts = losers.map((it) => new Map(it.survivors));
   const classes = [...CLASSES.keys()].filter((name) => counts.some((it) => it.has(name)));
   const { element } = table([heading("Class"), ...losers.map((it) => heading(it.title, true))], classes, (name) =>
-    html("tr", {}, html("th", { scope: "row", title: CLASSES.get(name) }, name), counts.map((it) => countCell(it.get(name) ?? 0))),
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row", title: CLASSES.get(name) }, name),
+      counts.map((it) => countCell(it.get(name) ?? 0)),
+    ),
   );
   return classes.length > 0 && block("Survivors by class", element);
 }
 
 /** @type {(comparison: Comparison) => Child[]} */
 const comparisonView = (comparison) => [
-  html("div", { class: "columns" }, comparison.faults.map((_, set) => plot(comparison, set))),
+  html(
+    "div",
+    { class: "columns" },
+    comparison.faults.map((_, set) => plot(comparison, set)),
+  ),
   html("div", { class: "columns" }, strategyTable(comparison), survivorTable(comparison)),
 ];

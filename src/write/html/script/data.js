@@ -123,7 +123,9 @@ function standingOf({ status, suite }) {
   if (!suite) return { tone: "good", word: "Compared", rank: 5 };
   if (suite.mutants.survived > suite.waived.length) return { tone: "warn", word: "Has survivors", rank: 2 };
   if (suite.waived.length > 0) return { tone: "good", word: "Complete with waivers", rank: 3 };
-  return suite.minimal ? { tone: "good", word: "Proven minimal", rank: 5 } : { tone: "good", word: "Complete", rank: 4 };
+  return suite.minimal
+    ? { tone: "good", word: "Proven minimal", rank: 5 }
+    : { tone: "good", word: "Complete", rank: 4 };
 }
 
 /** @type {(decision: Decision) => boolean} */

@@ -14,14 +14,24 @@ function otherTexts({ tree, source, expression, dnf }) {
   const marked = withoutSpaces(tree.pieces.join(""));
   const texts = [source ? ["In the source", source] : ["As written", expression], ["As a DNF", dnf ?? marked]];
   const others = texts.filter(([, text]) => withoutSpaces(text) !== marked);
-  return others.map(([title, text]) => html("p", { class: "text" }, html("span", { class: "faint" }, title), code(text)));
+  return others.map(([title, text]) =>
+    html("p", { class: "text" }, html("span", { class: "faint" }, title), code(text)),
+  );
 }
 
 /** @param {Decision} decision */
 function domain({ types, assumptions, notes }) {
-  const inputs = types.map(([type, names]) => html("li", {}, code(names.join(", ")), html("span", { class: "faint" }, `: ${type}`)));
+  const inputs = types.map(([type, names]) =>
+    html("li", {}, code(names.join(", ")), html("span", { class: "faint" }, `: ${type}`)),
+  );
   const premises = assumptions.map((text) => html("li", {}, html("span", { class: "faint" }, "assume "), code(text)));
-  const list = html("ul", { class: "domain" }, inputs, premises, notes.map((text) => html("li", { class: "warn" }, prose(text))));
+  const list = html(
+    "ul",
+    { class: "domain" },
+    inputs,
+    premises,
+    notes.map((text) => html("li", { class: "warn" }, prose(text))),
+  );
   return list.children.length > 0 && block("Domain and assumptions", list);
 }
 
@@ -41,7 +51,10 @@ function treeBlock(tree) {
     return [html("div", { class: "scroll" }, lamp.element)];
   };
   const content = tree.nodes.length <= MOST_NODES ? draw() : fold([counted(tree.nodes.length, "node")], false, draw);
-  return { element: fill(block("Tree", content), { class: "block drawing" }, []), light: (states) => ((latest = states), lamp?.light(states)) };
+  return {
+    element: fill(block("Tree", content), { class: "block drawing" }, []),
+    light: (states) => ((latest = states), lamp?.light(states)),
+  };
 }
 
 /**
@@ -61,13 +74,19 @@ function suiteView(decision, suite, text) {
   const isLit = !paper.isPrinting && suite.tests.length > 0;
   if (isLit) tests.choose(firstChoice(suite), false);
   const rest = leftOut(suite.size - suite.tests.length, "test");
-  const listing = suite.size > 0 && fill(block("Tests", isLit && legend(), tests.element, rest), { class: "block listing" }, []);
+  const listing =
+    suite.size > 0 && fill(block("Tests", isLit && legend(), tests.element, rest), { class: "block listing" }, []);
+  const aside = html("aside", {}, tree.element, domain(decision), finePrint(suite));
   return [
     html("div", { class: "claim" }, html("p", {}, suite.claim), sizeAgainstBound(suite)),
     ...attention(suite),
-    html("div", { class: isLit && tests.isNarrow ? "bench beside" : "bench" }, listing, isLit && reason, tree.element),
-    html("div", { class: "columns" }, classTable(suite), html("div", {}, domain(decision), finePrint(suite))),
-    pairTable(decision.tree, suite, tests.choose),
+    html("div", { class: isLit && tests.isNarrow ? "bench beside" : "bench" }, listing, isLit && reason, aside),
+    html(
+      "div",
+      { class: suite.mcdc.length === 1 && "columns" },
+      classTable(suite),
+      pairTable(decision.tree, suite, tests.choose),
+    ),
   ];
 }
 
@@ -83,9 +102,17 @@ function decisionView(decision, navigation) {
   return html(
     "section",
     { class: "card decision" },
-    html("div", { class: "pinned" }, html("header", {}, title, place, navigation, suite && badge(standingOf(decision))), text.element),
+    html(
+      "div",
+      { class: "pinned" },
+      html("header", {}, title, place, navigation, suite && badge(standingOf(decision))),
+      text.element,
+    ),
     otherTexts(decision),
     suite && suiteView(decision, suite, text),
-    comparison && [...comparisonView(comparison), html("div", { class: "columns" }, domain(decision), treeBlock(decision.tree).element)],
+    comparison && [
+      ...comparisonView(comparison),
+      html("div", { class: "columns" }, domain(decision), treeBlock(decision.tree).element),
+    ],
   );
 }

@@ -53,21 +53,30 @@ const countCell = (count, tone) => html("td", { class: `number ${count ? (tone ?
  * A sentence whose passages between backquotes are code.
  * @type {(text: string) => Child[]}
  */
-const prose = (text) =>
-  text.split(/`` (.+?) ``|`([^`]+)`/).map((part, at) => (at % 3 && part ? code(part) : part));
+const prose = (text) => text.split(/`` (.+?) ``|`([^`]+)`/).map((part, at) => (at % 3 && part ? code(part) : part));
 
 /** @type {(rest: number, noun: string) => Child} */
 const leftOut = (rest, noun) => rest > 0 && note(`and ${counted(rest, `more ${noun}`)}`);
 
 /** @type {(faults: FaultList) => Child[]} */
 const faultList = ({ count, listed }) => [
-  html("ul", { class: "faults" }, listed.map(([id, change]) => faultItem(id, change))),
+  html(
+    "ul",
+    { class: "faults" },
+    listed.map(([id, change]) => faultItem(id, change)),
+  ),
   leftOut(count - listed.length, "fault"),
 ];
 
 /** @type {(id: string, change: string, ...more: Child[]) => HTMLElement} */
 const faultItem = (id, change, ...more) =>
-  html("li", {}, html("span", { class: "change" }, prose(change)), html("small", { title: CLASSES.get(id.split(".")[1]) }, id), more);
+  html(
+    "li",
+    {},
+    html("span", { class: "change" }, prose(change)),
+    html("small", { title: CLASSES.get(id.split(".")[1]) }, id),
+    more,
+  );
 
 /**
  * Something that is drawn only once it is unfolded.
@@ -116,4 +125,9 @@ const bar = (parts) =>
 
 /** @type {(tally: Omit<Tally, "total">) => HTMLElement} */
 const verdictBar = ({ detected, survived, undecided, equivalent }) =>
-  bar([["detected", detected], ["survived", survived], ["undecided", undecided], ["equivalent", equivalent]]);
+  bar([
+    ["detected", detected],
+    ["survived", survived],
+    ["undecided", undecided],
+    ["equivalent", equivalent],
+  ]);

@@ -105,7 +105,13 @@ function drawnTree(tree) {
   const [nodes, edges] = [spots.map(drawNode), spots.map(drawEdge)];
   const [below, above] = [svg("g", {}, edges), svg("g")];
   const attributes = { class: "tree", width, height, viewBox: `0 0 ${width} ${height}`, role: "img" };
-  const element = svg("svg", { ...attributes, "aria-label": "The decision's tree" }, below, above, nodes.map((it) => it.group));
+  const element = svg(
+    "svg",
+    { ...attributes, "aria-label": "The decision's tree" },
+    below,
+    above,
+    nodes.map((it) => it.group),
+  );
   /** @type {Lamp["light"]} */
   const light = (states) =>
     nodes.forEach(({ group, value }, at) => {

@@ -24,7 +24,13 @@ function neighbours(decision) {
   const at = listed.indexOf(decision);
   /** @type {(other: Decision | undefined, text: string) => Child} */
   const link = (other, text) => other && html("a", { href: `#${anchorOf(other)}` }, text);
-  return html("nav", {}, link(listed[at - 1], "‹ Previous"), html("a", { href: "#summary" }, "Summary"), link(listed[at + 1], "Next ›"));
+  return html(
+    "nav",
+    {},
+    link(listed[at - 1], "‹ Previous"),
+    html("a", { href: "#summary" }, "Summary"),
+    link(listed[at + 1], "Next ›"),
+  );
 }
 
 function showDecisions() {
@@ -61,8 +67,17 @@ function followLink() {
 
 function provenance() {
   const { version, command, options, input_sha256 } = DATA.generator;
-  const facts = [["faultcut", version], ["command", command], ...Object.entries(options), ["input-sha256", input_sha256]];
-  const list = html("dl", {}, facts.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, code(value))]));
+  const facts = [
+    ["faultcut", version],
+    ["command", command],
+    ...Object.entries(options),
+    ["input-sha256", input_sha256],
+  ];
+  const list = html(
+    "dl",
+    {},
+    facts.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, code(value))]),
+  );
   const scope =
     "A fault is one change to a decision, of the classes named here. It is equivalent if no input of the stated " +
     "domain tells it from the decision. faultcut is not qualified under any standard.";
@@ -74,7 +89,13 @@ function masthead() {
   const title = COMPARISONS.length ? "Strategies compared" : IS_SCORE ? "Mutation score" : "Generated tests";
   document.title = [title, subject].filter(Boolean).join(": ");
   const brand = html("span", { class: "brand" }, `faultcut ${DATA.generator.version}`);
-  return html("header", { class: "masthead" }, html("h1", {}, title), html("span", { class: "subject" }, subject), brand);
+  return html(
+    "header",
+    { class: "masthead" },
+    html("h1", {}, title),
+    html("span", { class: "subject" }, subject),
+    brand,
+  );
 }
 
 function summary() {
@@ -87,7 +108,8 @@ function summary() {
   ];
 }
 
-const totals = COMPARISONS.length === 0 && html("div", { class: "tiles" }, SUITES.length ? tiles() : tile("0", "decisions"));
+const totals =
+  COMPARISONS.length === 0 && html("div", { class: "tiles" }, SUITES.length ? tiles() : tile("0", "decisions"));
 const caveat =
   DATA.decisions.some((it) => it.source) &&
   note("Expected values that come from source code show that it has not changed, not that it is right.");

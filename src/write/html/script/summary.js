@@ -31,8 +31,17 @@ function tiles() {
   return [
     tile(grouped(DATA.decisions.length), `decision${DATA.decisions.length === 1 ? "" : "s"}${files}`),
     tile(grouped(size), `test${size === 1 ? "" : "s"}${Number.isNaN(bound) ? "" : bounded}`),
-    tile(percentage(MUTANTS), `${grouped(detected)} of ${counted(detected + survived + undecided, "fault")} detected`, survived + undecided === 0 && "good"),
-    survived > 0 && tile(grouped(survived), `survived${waived ? `, ${grouped(waived)} of them waived` : ""}`, survived > waived && "bad"),
+    tile(
+      percentage(MUTANTS),
+      `${grouped(detected)} of ${counted(detected + survived + undecided, "fault")} detected`,
+      survived + undecided === 0 && "good",
+    ),
+    survived > 0 &&
+      tile(
+        grouped(survived),
+        `survived${waived ? `, ${grouped(waived)} of them waived` : ""}`,
+        survived > waived && "bad",
+      ),
     undecided > 0 && tile(grouped(undecided), "undecided", "warn"),
     tile(grouped(equivalent), "proven equivalent"),
     findings > 0 && tile(grouped(findings), findings === 1 ? "finding" : "findings", "warn"),
@@ -124,7 +133,8 @@ function chosenDecisions(columns) {
     const text = words.length ? `${it.name} ${placeOf(it)} ${it.expression} ${it.source ?? ""}`.toLowerCase() : "";
     return words.every((word) => text.includes(word)) && (!choice.onlyAttention || needsAttention(it));
   });
-  const key = columns.find((it) => it.title === choice.column)?.key ?? ((it) => (needsAttention(it) ? standingOf(it).rank : 9));
+  const key =
+    columns.find((it) => it.title === choice.column)?.key ?? ((it) => (needsAttention(it) ? standingOf(it).rank : 9));
   const keyed = chosen.map((decision) => ({ decision, key: key(decision) }));
   const sign = choice.isDescending ? -1 : 1;
   keyed.sort(({ key: a }, { key: b }) => sign * (typeof a === "string" ? byName(a, String(b)) : a - Number(b)));
@@ -144,9 +154,19 @@ function summaryTable(columns, decisions, onSort) {
       onSort();
     };
     const order = isSorted && (choice.isDescending ? "descending" : "ascending");
-    return html("th", { scope: "col", class: isNumber && "number", "aria-sort": order }, html("button", { click }, title));
+    return html(
+      "th",
+      { scope: "col", class: isNumber && "number", "aria-sort": order },
+      html("button", { click }, title),
+    );
   });
-  return table(headings, decisions, (decision) => html("tr", {}, columns.map((it) => it.cell(decision)))).element;
+  return table(headings, decisions, (decision) =>
+    html(
+      "tr",
+      {},
+      columns.map((it) => it.cell(decision)),
+    ),
+  ).element;
 }
 
 /** @param {() => void} onChange */

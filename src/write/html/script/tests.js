@@ -26,7 +26,15 @@ function inputColumns(inputs, rows) {
   if (packed.size) headings.unshift(heading(`${counted(packed.size, "truth value")}, in the order of the domain`));
   /** @param {Row} row */
   const cells = ({ values }) => [
-    packed.size > 0 && html("td", { class: "packed" }, truths.map((at) => values[at]).join("").replace(/.{10}/g, "$& ")),
+    packed.size > 0 &&
+      html(
+        "td",
+        { class: "packed" },
+        truths
+          .map((at) => values[at])
+          .join("")
+          .replace(/.{10}/g, "$& "),
+      ),
     ...alone.map((at) => html("td", { class: values[at] === "T" ? "value true" : "value" }, values[at])),
   ];
   return { headings, cells, packed, width };
@@ -126,12 +134,19 @@ function decisiveClauses(tree, states) {
   });
   if (clauses.length === 0) return html("p", {}, "No single clause decides its outcome.");
   const rest = clauses.length - MOST_DECISIVE;
-  return html("p", { class: "chips" }, "Decided by ", clauses.slice(0, MOST_DECISIVE), rest > 0 && ` and ${grouped(rest)} more`);
+  return html(
+    "p",
+    { class: "chips" },
+    "Decided by ",
+    clauses.slice(0, MOST_DECISIVE),
+    rest > 0 && ` and ${grouped(rest)} more`,
+  );
 }
 
 /** @type {(row: Row) => Child[]} */
 function soleFaults({ faults, isNeedless }) {
-  if (faults?.count) return [html("p", {}, `It is the only test that detects ${counted(faults.count, "fault")}:`), ...faultList(faults)];
+  if (faults?.count)
+    return [html("p", {}, `It is the only test that detects ${counted(faults.count, "fault")}:`), ...faultList(faults)];
   if (isNeedless) return [html("p", {}, "The score would be the same without it.")];
   return [faults && html("p", {}, "Each fault that it detects is detected by another test too.")];
 }

@@ -9,7 +9,9 @@ const MOST_UNFOLDED = 24;
 function survivorGroup(suite, row) {
   const faults = row.faults ?? { count: 0, listed: [] };
   const isOpen = paper.isPrinting || suite.mutants.survived - suite.waived.length <= MOST_UNFOLDED;
-  return fold([html("b", {}, row.id), ` detects ${counted(faults.count, "survivor")}`], isOpen, () => faultList(faults));
+  return fold([html("b", {}, row.id), ` detects ${counted(faults.count, "survivor")}`], isOpen, () =>
+    faultList(faults),
+  );
 }
 
 /** @param {Suite} suite */
@@ -45,7 +47,8 @@ function attention(suite) {
         note("No test detects these, and the solver could not show whether any input does."),
         faultList(undecided),
       ),
-    waived.length > 0 && callout("calm", counted(waived.length, "waived survivor"), html("ul", { class: "faults" }, waivers)),
+    waived.length > 0 &&
+      callout("calm", counted(waived.length, "waived survivor"), html("ul", { class: "faults" }, waivers)),
   ];
 }
 
@@ -54,7 +57,15 @@ function sizeAgainstBound({ size, bound }) {
   if (bound === null) return null;
   const words = size === bound ? "no complete suite is smaller" : `at most ${grouped(size - bound)} above the minimum`;
   const label = `${counted(size, "test")}, lower bound ${grouped(bound)}: ${words}`;
-  return html("p", { class: "bound" }, bar([["needed", bound], ["gap", size - bound]]), label);
+  return html(
+    "p",
+    { class: "bound" },
+    bar([
+      ["needed", bound],
+      ["gap", size - bound],
+    ]),
+    label,
+  );
 }
 
 /** @param {Suite} suite */
@@ -67,7 +78,12 @@ function classTable(suite) {
       "tr",
       {},
       html("th", { scope: "row", title: CLASSES.get(name) }, name),
-      [countCell(detected), countCell(survived, "bad"), showsUndecided && countCell(undecided, "warn"), countCell(equivalent)],
+      [
+        countCell(detected),
+        countCell(survived, "bad"),
+        showsUndecided && countCell(undecided, "warn"),
+        countCell(equivalent),
+      ],
       html("td", {}, verdictBar({ detected, survived, undecided, equivalent })),
     ),
   );
@@ -104,16 +120,32 @@ function pairCell(suite, form, clause, choose) {
 function pairTable(tree, suite, choose) {
   const forms = suite.mcdc;
   if (!forms[0]?.pairs.length) return null;
-  const headings = [heading("Clause"), ...forms.map((form) => heading(`${form.form} pair`))];
+  const headings = [heading("#", true), heading("Clause"), ...forms.map((form) => heading(`${form.form} pair`))];
   const { element } = table(headings, forms[0].pairs, (_, clause) =>
-    html("tr", {}, html("th", { scope: "row", class: "wraps" }, code(clauseText(tree, clause))), forms.map((form) => pairCell(suite, form, clause, choose))),
+    html(
+      "tr",
+      {},
+      html("td", { class: "number faint" }, grouped(clause + 1)),
+      html("th", { scope: "row", class: "wraps" }, code(clauseText(tree, clause))),
+      forms.map((form) => pairCell(suite, form, clause, choose)),
+    ),
   );
   element.classList.add("pairs");
   const claims = forms.map(({ claim, missing }) => {
-    if (!claim) return note("These tests happen to have these pairs; ", code("--mcdc FORM"), " asks for every pair that can exist.");
+    if (!claim)
+      return note(
+        "These are the pairs that the suite has; ",
+        code("--mcdc FORM"),
+        " asks for every pair that can exist.",
+      );
     return missing.length ? fold([claim], paper.isPrinting, () => [missingTests(suite, missing)]) : note(claim);
   });
-  return block("MC/DC pairs", element, note("In a pair's first test the clause is false, and in its second true."), claims);
+  return block(
+    "MC/DC pairs",
+    element,
+    note("In a pair's first test the clause is false, and in its second true."),
+    claims,
+  );
 }
 
 /** @type {(suite: Suite) => Child[]} */
@@ -125,6 +157,10 @@ function finePrint({ reliances, byTrap }) {
   const trapped = `${counted(byTrap.count, "fault")} found only because the faulty code would trap`;
   return [
     premises.length > 0 && block("Equivalent only because of", premises),
-    byTrap.count > 0 && block("By trap", fold([trapped], paper.isPrinting, () => faultList(byTrap))),
+    byTrap.count > 0 &&
+      block(
+        "By trap",
+        fold([trapped], paper.isPrinting, () => faultList(byTrap)),
+      ),
   ];
 }

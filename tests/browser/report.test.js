@@ -1,0 +1,174 @@
+// Clicks through the HTML report in the Chromium on PATH. FAULTCUT names the binary.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const binary = process.env.FAULTCUT ?? join(root, "target/debug/faultcut");
+const cruise = join(root, "examples/cruise.spec");
+const folder = mkdtempSync(join(tmpdir(), "faultcut-"));
+const browser = await chromium.launch({
+  executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+  args: [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+  ],
+});
+
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** @param {string[]} args */
+const faultcut = (...args) => spawnSync(binary, args, { cwd: folder, encoding: "utf8" });
+
+/** @type {(name: string, text: string) => void} */
+const write = (name, text) => {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), text);
+};
+
+/**
+ * Opens the report of a command, runs `review` on it, prints it, and fails on any error or request.
+ * @param {string[]} args
+ * @param {number} status
+ * @param {(page: import("playwright-core").Page) => Promise<void>} review
+ */
+async function withReport(args, status, review) {
+  const ran = faultcut(...args, "--output", "report.html");
+  assert.equal(ran.status, status, ran.stderr);
+  const address = pathToFileURL(join(folder, "report.html")).href;
+  const page = await browser.newPage({ offline: true });
+  /** @type {string[]} */
+  const troubles = [];
+  page.on("console", (message) => troubles.push(message.text()));
+  page.on("pageerror", (error) => troubles.push(String(error.stack)));
+  page.on("request", (request) => request.url() === address || troubles.push(request.url()));
+  await page.goto(address);
+  assert.deepEqual(troubles, []);
+  await review(page);
+  await page.evaluate(() => ["beforeprint", "afterprint"].forEach((name) => dispatchEvent(new Event(name))));
+  assert.deepEqual(troubles, []);
+  await page.close();
+}
+
+/** @type {(within: import("playwright-core").Page | import("playwright-core").Locator, selector: string) => Promise<string[]>} */
+const texts = (within, selector) => within.locator(selector).allTextContents();
+
+test("choosing a test lights its decisive clauses and lists the faults that only it detects", () =>
+  withReport(["generate", "-e", "a && b"], 0, async (page) => {
+    const lit = [];
+    for (const row of await page.locator(".tests tbody tr").all()) {
+      await row.click();
+      lit.push([(await texts(row, ".value")).join(""), await texts(page, ".formula .decisive")]);
+    }
+    assert.deepEqual(lit, [
+      ["FF", []],
+      ["FT", ["a"]],
+      ["TF", ["b"]],
+      ["TT", ["a", "b"]],
+    ]);
+    await page.keyboard.press("ArrowUp");
+    assert.deepEqual(await texts(page, ".tree g.decisive title"), ["b"]);
+    assert.ok((await texts(page, ".reason .change")).includes("a && b → a"));
+    await page.locator("button.pair").first().click();
+    assert.deepEqual(await texts(page, ".formula .decisive.false"), ["a"]);
+  }));
+
+test("the summary sorts, searches and links", () =>
+  withReport(["generate", cruise], 0, async (page) => {
+    const names = () => texts(page, ".summary a");
+    await page.getByRole("button", { name: "Tests" }).click();
+    assert.deepEqual(await names(), ["CC-2", "CC-1"]);
+    await page.getByRole("button", { name: "Tests" }).click();
+    assert.deepEqual(await names(), ["CC-1", "CC-2"]);
+    await page.getByRole("searchbox").fill("GAP");
+    assert.deepEqual([await names(), await texts(page, ".decision h2")], [["CC-2"], ["CC-2"]]);
+    await page.getByRole("link", { name: "CC-2" }).click();
+    assert.match(await page.locator(".domain").innerText(), /gap: f64 in 0.0..=200.0[^]*assume gear == PARK/);
+    await page.getByRole("searchbox").fill("nothing has this");
+    assert.deepEqual(await names(), []);
+  }));
+
+test("a score puts survivors, flawed rows and waivers before the tests", async () => {
+  write("few.csv", "a,b,c,expected\nT,T,F,T\nF,-,F,F\nT,F,F,T\n");
+  const score = ["score", "-e", "a && b || c", "--tests", "few.csv"];
+  const [blank] = faultcut(...score, "--format", "waivers").stdout.split("\n\n");
+  write("waivers.toml", blank.replace('""', '"<i>Reviewed</i>"'));
+  const { survived } = JSON.parse(faultcut(...score, "--format", "json").stdout).decisions[0].mutants;
+  await withReport([...score, "--waivers", "waivers.toml"], 1, async (page) => {
+    const titles = (await texts(page, ".decision h3")).slice(0, 4).join("|");
+    assert.match(titles, new RegExp(`^${survived - 1} survivors.*\\|To look at\\|1 waived survivor\\|Tests$`));
+    assert.deepEqual(await texts(page, "blockquote"), ["<i>Reviewed</i>"]);
+    for (const folded of await page.locator("summary").all()) await folded.click();
+    await page
+      .locator(".groups .change")
+      .nth(survived - 2)
+      .waitFor({ state: "attached" });
+    await page.locator(".tests tbody tr").nth(2).click();
+    assert.match(await page.locator(".reason").innerText(), /expects true, but the decision gives false/);
+    assert.equal(await page.locator(".pairs thead th").count(), 5);
+  });
+});
+
+test("a comparison plots every strategy against both presets", () =>
+  withReport(["compare", join(root, "examples/door.spec")], 0, async (page) => {
+    assert.equal(await page.locator(".totals .plot").count(), 2);
+    const labels = await texts(page.locator(".decision .plot").first(), ".label");
+    assert.deepEqual(labels.sort(), ["bmis", "emis", "max-a", "minimal (dnf)", "minimal (general)", "mumcut"]);
+    assert.ok(!(await page.locator("main").innerHTML()).includes("NaN"));
+  }));
+
+test("a source tree shows one decision at a time, its finding first, and prints them all", async () => {
+  for (let at = 0; at < 40; at++) {
+    write(
+      `src/f${at}.c`,
+      `int f${at}(int x) {\n  if (x > ${at} && x ${at === 31 ? ">" : "<"} 99) return 1;\n  return 0;\n}\n`,
+    );
+  }
+  await withReport(["generate", "src"], 0, async (page) => {
+    assert.deepEqual(await texts(page, ".decision .place"), [`${join("src", "f31.c")}:2`]);
+    assert.match(await page.locator(".remarks").innerText(), /x > 31 is redundant/);
+    await page.getByRole("link", { name: "Next" }).click();
+    await page.locator(".decision .place", { hasText: "f0.c" }).waitFor();
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    assert.equal(await page.locator(".decision").count(), 40);
+    await page.evaluate(() => dispatchEvent(new Event("afterprint")));
+    await page.getByRole("checkbox").check();
+    assert.equal(await page.locator(".summary tbody tr").count(), 1);
+  });
+});
+
+test("a wide decision packs its inputs and draws the rest on request", () => {
+  const wide = Array.from({ length: 150 }, (_, at) => `v${at}`).join(" && ");
+  return withReport(["generate", "-e", wide, "--faults", "stuck-at"], 0, async (page) => {
+    assert.equal(await page.locator(".tests .packed").count(), 100);
+    await page.locator(".tests .more").click();
+    await page.locator(".tests tbody tr").nth(150).click();
+    await page.locator(".drawing summary").click();
+    await page.locator(".tree").waitFor();
+    assert.equal(await page.locator(".tree g.decisive").count(), 151);
+  });
+});
+
+test("names, values and errors stay text", async () => {
+  const name = "</script><b>x";
+  write("<u>.spec", `\`${name}\`: \`<img src=x>\` && s == "<!--<script>"\nok: true\n\`<s>\`: a &&\n`);
+  await withReport(["generate", "<u>.spec"], 2, async (page) => {
+    assert.ok((await texts(page, ".decision h2")).includes(name));
+    assert.ok((await texts(page, ".input")).includes("<img src=x>"));
+    assert.match(await page.locator(".errors").innerText(), /<u>.spec:3[^]*<s>/);
+    assert.equal(await page.locator("img, u, s, b:text-is('x')").count(), 0);
+  });
+  assert.ok(!readFileSync(join(folder, "report.html"), "utf8").includes(name));
+});

@@ -1,0 +1,105 @@
+//! The examples of the README and the manual, run as a reader would run them.
+//!
+//! A page's `console` blocks run in order, in one scratch folder that has a copy of `examples/`. Each `$` line runs
+//! in `sh` and must print the lines under it, where `...` stands for any lines and `[..]` for any text. `$ cat FILE`
+//! creates the file from those lines if it does not exist, and `$ echo $?` gives the previous command's status.
+
+#![cfg(unix)]
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use snapbox::{Assert, Data};
+
+use crate::{Folder, Ran};
+
+struct Step {
+    line: usize,
+    command: String,
+    shown: String,
+}
+
+fn steps(page: &str) -> Vec<Step> {
+    let (mut steps, mut is_console) = (Vec::<Step>::new(), false);
+    for (text, line) in page.lines().zip(1..) {
+        if text.starts_with("```") {
+            is_console = text == "```console";
+        } else if !is_console {
+            continue;
+        } else if let Some(command) = text.strip_prefix("$ ") {
+            steps.push(Step { line, command: command.to_owned(), shown: String::new() });
+        } else {
+            let step = steps.last_mut().expect("a console block starts with a command");
+            if step.command.ends_with('\\') {
+                step.command += &format!("\n{text}");
+            } else {
+                step.shown += &format!("{text}\n");
+            }
+        }
+    }
+    steps
+}
+
+fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|its| its == extension)).collect()
+}
+
+fn shell(folder: &Folder, command: &str, last_status: i32) -> Ran {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_faultcut")).parent().unwrap();
+    let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
+    let script = format!("exec 2>&1; (exit {last_status}); {command}");
+    let mut sh = Command::new("sh");
+    Ran::of(
+        sh.args(["-c", &script]).env("PATH", path).env_remove("CLICOLOR_FORCE").current_dir(folder.path("")),
+    )
+}
+
+/// A complaint for each example of `page` that does not print what it shows.
+fn complaints(name: &Path, page: &str) -> Vec<String> {
+    let folder = Folder::new();
+    for example in files("examples", "spec") {
+        folder.write(example.to_str().unwrap(), fs::read(&example).unwrap());
+    }
+    let (mut status, mut complaints) = (0, Vec::new());
+    for Step { line, command, shown } in steps(page) {
+        let shown = format!("{}\n", shown.trim_end());
+        let file =
+            command.strip_prefix("cat ").filter(|file| !file.contains(' ') && !folder.path(file).exists());
+        if let Some(file) = file {
+            folder.write(file, &shown);
+        }
+        let ran = shell(&folder, &command, status);
+        status = ran.status;
+        let printed = Data::text(format!("{}\n", ran.stdout.trim_end()));
+        if let Err(difference) = Assert::new().normalize_paths(false).try_eq(None, printed, Data::text(shown))
+        {
+            complaints.push(format!("{}:{line}: $ {command}\n{difference}", name.display()));
+        }
+    }
+    complaints
+}
+
+#[test]
+fn every_example_prints_what_its_page_shows() {
+    let pages = [files(".", "md"), files("docs", "md")].concat();
+    let texts: Vec<_> = pages.iter().map(|page| fs::read_to_string(page).unwrap()).collect();
+    assert!(texts.iter().any(|text| !steps(text).is_empty()));
+    let all: Vec<_> = pages.iter().zip(&texts).flat_map(|(page, text)| complaints(page, text)).collect();
+    assert!(all.is_empty(), "{}", all.join("\n"));
+}
+
+#[test]
+fn an_example_that_has_drifted_is_caught() {
+    let page = |claim: &str, status: u8| {
+        format!(
+            "```console\n$ cat a.spec\na && b\n$ faultcut generate \\\n  a.spec\n...\n{claim}\n$ echo $?\n{status}\n```"
+        )
+    };
+    let count = |page: String| complaints(Path::new("page"), &page).len();
+    assert_eq!(
+        [page("4 tests[..]", 0), page("5 tests[..]", 0), page("4 tests[..]", 1)].map(count),
+        [0, 1, 1]
+    );
+}
