@@ -195,10 +195,19 @@ fn bind(reader: &mut Reader, name: Node, mut local: Local) {
     reader.scopes.bind(text, local);
 }
 
+/// Whether a declaration has a parse error outside its initializers.
+fn is_misread(declaration: Node) -> bool {
+    let is_faulty = |part: Node| match part.child_by_field_name("value") {
+        Some(value) => part.children(&mut part.walk()).any(|it| it != value && it.has_error()),
+        None => part.has_error(),
+    };
+    declaration.has_error() && declaration.children(&mut declaration.walk()).any(is_faulty)
+}
+
 fn variables(reader: &mut Reader, node: Node) {
     let is_field = node.kind() == "field_declaration";
     let is_local = reader.scopes.around.depth > 0 && !is_field;
-    let is_sure = node.kind() == "for_range_loop" || !node.has_error() && !reader.has_directive(node);
+    let is_sure = node.kind() == "for_range_loop" || !is_misread(node) && !reader.has_directive(node);
     let is_constant =
         has_word(reader, node, &["const", "constexpr"]) && (!is_field || has_word(reader, node, &["static"]));
     let widths = bit_widths(reader, node);

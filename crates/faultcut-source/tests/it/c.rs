@@ -127,6 +127,11 @@ fn a_loop_sees_the_variable_that_it_declares() {
 }
 
 #[test]
+fn a_macro_that_takes_a_type_does_not_cost_a_variable_its_own() {
+    check("a.c", FUNCTION, &[("short k = ARGUMENT(list, item_t *); if (k > 0) {}", "k: i16; k > 0")]);
+}
+
+#[test]
 fn every_kind_of_decision_is_found() {
     let found = file(
         "a.c",
