@@ -86,7 +86,11 @@ impl<O> Certificate<O> {
     }
 
     /// Checks the claim on a domain of `points` points, given those that are `meeting` each objective.
-    pub fn check<I: Iterator<Item = usize>>(&self, points: usize, meeting: impl Fn(&O) -> I) -> Result<(), CertificateError> {
+    pub fn check<I: Iterator<Item = usize>>(
+        &self,
+        points: usize,
+        meeting: impl Fn(&O) -> I,
+    ) -> Result<(), CertificateError> {
         let mut owners = vec![usize::MAX; points];
         let mut loads = vec![0; points];
         for (number, piece) in self.pieces.iter().enumerate() {
@@ -109,7 +113,12 @@ impl<O> Certificate<O> {
 }
 
 impl<O> Piece<O> {
-    fn check<I: Iterator<Item = usize>>(&self, heaviest: u64, points: usize, meeting: impl Fn(&O) -> I) -> Result<(), CertificateError> {
+    fn check<I: Iterator<Item = usize>>(
+        &self,
+        heaviest: u64,
+        points: usize,
+        meeting: impl Fn(&O) -> I,
+    ) -> Result<(), CertificateError> {
         let (count, allowed) = (self.objectives.len(), self.tests.saturating_sub(1));
         let Proof::Branching { kinds, root } = &self.proof else {
             let total: u64 = (0..count).map(|at| self.proof.weight(at)).sum();
@@ -140,13 +149,21 @@ impl Proof {
 
 impl Step {
     /// Checks that no `tests` of the `usable` kinds meet all that is `open`. It nests `tests` deep at most.
-    fn check(&self, kinds: &[FixedBitSet], open: &FixedBitSet, mut usable: Vec<usize>, tests: usize) -> Result<(), CertificateError> {
+    fn check(
+        &self,
+        kinds: &[FixedBitSet],
+        open: &FixedBitSet,
+        mut usable: Vec<usize>,
+        tests: usize,
+    ) -> Result<(), CertificateError> {
         let Some(others) = tests.checked_sub(1) else {
             return (!open.is_clear()).then_some(()).ok_or(CertificateError::MissingBranch);
         };
         let weights = || self.weights.iter().filter(|&&(at, _)| open.contains(at as usize));
         let load = |&kind: &usize| -> u64 {
-            weights().map(|&(at, weight)| u64::from(kinds[kind].contains(at as usize)) * u64::from(weight)).sum()
+            weights()
+                .map(|&(at, weight)| u64::from(kinds[kind].contains(at as usize)) * u64::from(weight))
+                .sum()
         };
         let total: u64 = weights().map(|&(_, weight)| u64::from(weight)).sum();
         let loads: Vec<u64> = usable.iter().map(load).collect();

@@ -20,8 +20,8 @@ mod verdict;
 
 pub use atom::{Atom, AtomKind, Atoms, Literal, Relation};
 pub use catalogue::{Catalogue, Family, Insertion, Mutant, Replacement, Single, Tree, TreeKind};
-pub use certificate::{Certificate, CertificateError, Piece, Proof, Step};
 pub use catalogue::{LabelError, MutantLabel};
+pub use certificate::{Certificate, CertificateError, Piece, Proof, Step};
 pub use class::{FaultClass, FaultSet, FaultSetError};
 pub use decision::{Assumption, Decision};
 pub use eval::{Evaluator, Number, Outcome, OutsideDomain};

@@ -9,7 +9,8 @@ pub(crate) fn largest(compatible: &Matrix, tries: usize) -> Vec<usize> {
     let mut best = Vec::new();
     for _ in 0..tries {
         let (mut left, mut apart) = (bits::full(compatible.rows()), Vec::new());
-        let mut cost = |at: usize, left: &[u64]| bits::count_both(compatible.row(at), left) * (16 + below(8, &mut rng));
+        let mut cost =
+            |at: usize, left: &[u64]| bits::count_both(compatible.row(at), left) * (16 + below(8, &mut rng));
         while let Some(next) = bits::members(&left).min_by_key(|&at| cost(at, &left)) {
             apart.push(next);
             bits::subtract(&mut left, compatible.row(next));

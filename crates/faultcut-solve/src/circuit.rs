@@ -143,6 +143,42 @@ impl Circuit {
         plain.inverted_if(invert)
     }
 
+    /// `a ^ b`, in one gate over `a`'s operands where `b` depends on those alone.
+    pub fn difference(&mut self, a: Lit, b: Lit) -> Lit {
+        let (Gate::And(x, y) | Gate::Xor(x, y)) = self.gates[a.gate()] else {
+            return self.xor(a, b);
+        };
+        let (x, y) = (Lit::of_gate(x.gate()), Lit::of_gate(y.gate()));
+        let Some(table) = self.truth_table(a, x, y).zip(self.truth_table(b, x, y)).map(|(a, b)| a ^ b) else {
+            return self.xor(a, b);
+        };
+        let invert = table.count_ones() > 2 || table.count_ones() == 2 && table & 1 == 1;
+        let plain = match if invert { table ^ 0b1111 } else { table } {
+            0b0000 => Lit::FALSE,
+            0b1010 => x,
+            0b1100 => y,
+            0b0110 => self.xor(x, y),
+            row => self.and(x.inverted_if(row & 0b1010 == 0), y.inverted_if(row & 0b1100 == 0)),
+        };
+        plain.inverted_if(invert)
+    }
+
+    /// The four values of `lit` over the gates `x` and `y`, if it is one of them or one gate over them.
+    fn truth_table(&self, lit: Lit, x: Lit, y: Lit) -> Option<u64> {
+        let leaf = |lit: Lit| {
+            [(x, 0b1010), (y, 0b1100)]
+                .iter()
+                .find(|(leaf, _)| leaf.gate() == lit.gate())
+                .map(|(_, table)| table ^ lit.mask())
+        };
+        let table = leaf(lit).or_else(|| match self.gates[lit.gate()] {
+            Gate::And(a, b) => Some(leaf(a)? & leaf(b)? ^ lit.mask()),
+            Gate::Xor(a, b) => Some(leaf(a)? ^ leaf(b)? ^ lit.mask()),
+            Gate::False | Gate::Input => None,
+        });
+        table.map(|table| table & 0b1111)
+    }
+
     /// `then` where `condition` holds, else `otherwise`.
     pub fn select(&mut self, condition: Lit, then: Lit, otherwise: Lit) -> Lit {
         if then == otherwise {

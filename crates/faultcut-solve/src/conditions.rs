@@ -5,20 +5,13 @@
 //! clauses can trap, a change also shows if it makes the decision go on into a trap that it had avoided.
 
 use faultcut_logic::{
-    AtomId, Catalogue, Connective, Formula, Insertion, Literal, Mutant, Node, NodeId, Replacement, Tree, TreeKind,
+    AtomId, Catalogue, Connective, Formula, Insertion, Literal, Mutant, Node, NodeId, Replacement, Tree,
+    TreeKind,
 };
 
+use crate::blast::Guarded;
 use crate::circuit::{Circuit, Lit};
 use crate::space::Space;
-
-/// What evaluating a node gives. The value means nothing where it traps.
-#[derive(Clone, Copy, Debug)]
-pub struct Outcome {
-    /// Where it is true.
-    pub value: Lit,
-    /// Where it traps.
-    pub trap: Lit,
-}
 
 /// How a node of a formula bears on the result. Each literal is exact within the domain.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +34,7 @@ pub enum Showing {
 }
 
 struct TreeConditions {
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<Guarded>,
     /// By [`Showing`]; the second only where something can trap.
     influences: Vec<Vec<Influence>>,
     root: NodeId,
@@ -53,7 +46,7 @@ pub struct Conditions {
     pub circuit: Circuit,
     /// How many distinct atoms the decision has.
     pub references: usize,
-    atoms: Vec<Outcome>,
+    atoms: Vec<Guarded>,
     trees: Vec<TreeConditions>,
 }
 
@@ -73,11 +66,16 @@ impl Conditions {
     pub(crate) fn new(space: &Space, catalogue: &Catalogue) -> Self {
         let mut circuit = Circuit::default();
         (0..space.signal_count()).for_each(|_| _ = circuit.input());
-        let atoms = catalogue.atoms.iter().map(|(atom, _)| Outcome {
+        let atoms = catalogue.atoms.iter().map(|(atom, _)| Guarded {
             value: signal(atom.index()),
             trap: space.trap_signal(atom).map_or(Lit::FALSE, signal),
         });
-        let mut conditions = Self { circuit, references: catalogue.references.len(), atoms: atoms.collect(), trees: Vec::new() };
+        let mut conditions = Self {
+            circuit,
+            references: catalogue.references.len(),
+            atoms: atoms.collect(),
+            trees: Vec::new(),
+        };
         for (tree, kind) in catalogue.trees.iter().zip([TreeKind::Written, TreeKind::Dnf]) {
             conditions.add_tree(tree, kind);
         }
@@ -90,12 +88,12 @@ impl Conditions {
     }
 
     /// The outcome of the whole decision.
-    pub fn decision(&self) -> Outcome {
+    pub fn decision(&self) -> Guarded {
         self.outcome(TreeKind::Written, self.trees[0].root)
     }
 
     /// The outcome of a node or part.
-    pub fn outcome(&self, tree: TreeKind, node: NodeId) -> Outcome {
+    pub fn outcome(&self, tree: TreeKind, node: NodeId) -> Guarded {
         self.trees[tree as usize].outcomes[node.index()]
     }
 
@@ -124,15 +122,17 @@ impl Conditions {
     }
 
     /// The outcome of what stands at a mutant's site.
-    pub fn replacement(&mut self, mutant: &Mutant) -> Outcome {
+    pub fn replacement(&mut self, mutant: &Mutant) -> Guarded {
         match mutant.replacement {
             Replacement::Node(node) => self.outcome(mutant.tree, node),
             Replacement::Literal(insertion, other) => {
-                let (site, other) = (self.outcome(mutant.tree, mutant.site), self.clause(mutant.tree, other));
+                let (site, atom) =
+                    (self.outcome(mutant.tree, mutant.site), self.atom(mutant.tree, other.atom));
+                let other = Guarded::of_node(&mut self.circuit, Node::Clause(other), &[], |_| atom);
                 match insertion {
                     Insertion::Instead => other,
-                    Insertion::And => self.join(Connective::And, site, other),
-                    Insertion::Or => self.join(Connective::Or, site, other),
+                    Insertion::And => site.join(&mut self.circuit, Connective::And, other),
+                    Insertion::Or => site.join(&mut self.circuit, Connective::Or, other),
                 }
             }
         }
@@ -151,7 +151,7 @@ impl Conditions {
             Lit::TRUE => influence.decides[0],
             Lit::FALSE => influence.decides[1],
             value => {
-                let origination = self.circuit.xor(old.value, value);
+                let origination = self.circuit.difference(old.value, value);
                 self.circuit.and(origination, influence.propagation)
             }
         };
@@ -162,56 +162,29 @@ impl Conditions {
         }
     }
 
-    fn clause(&self, tree: TreeKind, clause: Literal) -> Outcome {
-        Outcome { value: literal(clause), trap: self.trap(tree, clause.atom) }
-    }
-
-    fn join(&mut self, connective: Connective, left: Outcome, right: Outcome) -> Outcome {
-        let value = match absorbing(connective) {
-            Some([stops, settles, result]) => {
-                let neither = [left.value.inverted_if(stops), right.value.inverted_if(settles)];
-                self.circuit.all(neither).inverted_if(result)
-            }
-            None => self.circuit.xor(left.value, right.value).inverted_if(connective == Connective::Iff),
-        };
-        let right_traps = self.circuit.and(goes_on(connective, left.value), right.trap);
-        Outcome { value, trap: self.circuit.or(left.trap, right_traps) }
-    }
-
     /// Where an assumption is true without trapping.
     pub fn assumption(&mut self, formula: &Formula) -> Lit {
-        let mut outcomes = Vec::new();
-        formula.nodes().iter().for_each(|&node| outcomes.push(self.node(TreeKind::Written, node, &outcomes)));
-        let Outcome { value, trap } = outcomes[formula.root().index()];
-        self.circuit.and(value, !trap)
+        Guarded::of_formula(&mut self.circuit, formula, |atom| self.atoms[atom.index()]).value
     }
 
-    fn node(&mut self, tree: TreeKind, node: Node, earlier: &[Outcome]) -> Outcome {
-        match node {
-            Node::Constant(value) => Outcome { value: Lit::constant(value), trap: Lit::FALSE },
-            Node::Clause(clause) => self.clause(tree, clause),
-            Node::Not(inner) => Outcome { value: !earlier[inner.index()].value, ..earlier[inner.index()] },
-            Node::Binary(connective, left, right) => {
-                self.join(connective, earlier[left.index()], earlier[right.index()])
-            }
-        }
+    fn atom(&self, tree: TreeKind, atom: AtomId) -> Guarded {
+        Guarded { trap: self.trap(tree, atom), ..self.atoms[atom.index()] }
     }
 
     fn add_tree(&mut self, tree: &Tree, kind: TreeKind) {
-        let nodes = tree.formula.nodes();
-        let mut outcomes: Vec<Outcome> = Vec::with_capacity(nodes.len() + tree.parts.len());
-        let mut influences = Vec::new();
-        for (at, &node) in nodes.iter().chain(&tree.parts).enumerate() {
-            outcomes.push(self.node(kind, node, &outcomes));
-            if at + 1 == nodes.len() {
-                let showings = [Showing::Anyhow, Showing::InResult].into_iter().take(1 + usize::from(self.has_traps()));
-                influences = showings.map(|showing| self.influences(showing, nodes, &outcomes)).collect();
-            }
+        let atoms: Vec<Guarded> = (0..self.atoms.len()).map(|at| self.atom(kind, AtomId::new(at))).collect();
+        let mut outcomes = Guarded::of_nodes(&mut self.circuit, &tree.formula, |atom| atoms[atom.index()]);
+        let showings =
+            [Showing::Anyhow, Showing::InResult].into_iter().take(1 + usize::from(self.has_traps()));
+        let influences =
+            showings.map(|showing| self.influences(showing, tree.formula.nodes(), &outcomes)).collect();
+        for &part in &tree.parts {
+            outcomes.push(Guarded::of_node(&mut self.circuit, part, &outcomes, |atom| atoms[atom.index()]));
         }
         self.trees.push(TreeConditions { outcomes, influences, root: tree.formula.root() });
     }
 
-    fn influences(&mut self, showing: Showing, nodes: &[Node], outcomes: &[Outcome]) -> Vec<Influence> {
+    fn influences(&mut self, showing: Showing, nodes: &[Node], outcomes: &[Guarded]) -> Vec<Influence> {
         let result = outcomes[nodes.len() - 1].value;
         let root = Influence { reached: Lit::TRUE, propagation: Lit::TRUE, decides: [!result, result] };
         let mut influences = vec![root; nodes.len()];
@@ -233,10 +206,16 @@ impl Conditions {
         influences
     }
 
-    fn operand_influences(&mut self, showing: Showing, connective: Connective, parent: Influence, operands: [Outcome; 2]) -> [Influence; 2] {
+    fn operand_influences(
+        &mut self,
+        showing: Showing,
+        connective: Connective,
+        parent: Influence,
+        operands: [Guarded; 2],
+    ) -> [Influence; 2] {
         let [left, right] = operands;
         let Some([stops, settles, result]) = absorbing(connective) else {
-            return operands.map(|Outcome { value, .. }| Influence {
+            return operands.map(|Guarded { value, .. }| Influence {
                 decides: [!value, value].map(|side| self.circuit.and(parent.propagation, side)),
                 ..parent
             });
@@ -247,7 +226,7 @@ impl Conditions {
             Showing::Anyhow => self.circuit.or(passes, unguards),
             Showing::InResult => self.circuit.and(passes, !unguards),
         };
-        let goes_on = goes_on(connective, left.value);
+        let goes_on = left.value.inverted_if(stops);
         let right_propagation = self.circuit.and(parent.propagation, goes_on);
         let right_reached = self.circuit.and(parent.reached, goes_on);
         // An operand that leaves the result open decides exactly where its parent does with the other result.
@@ -272,9 +251,4 @@ fn absorbing(connective: Connective) -> Option<[bool; 3]> {
         Connective::Implies => Some([false, true, true]),
         Connective::Xor | Connective::Iff => None,
     }
-}
-
-/// Where the right operand is evaluated, given the left one's value.
-fn goes_on(connective: Connective, left: Lit) -> Lit {
-    absorbing(connective).map_or(Lit::TRUE, |[stops, ..]| left.inverted_if(stops))
 }

@@ -12,7 +12,10 @@ pub fn findings(prover: &mut Prover, decision: &Decision) -> Result<Vec<Finding>
     let influence = |(clause, _)| (clause, prover.conditions.influence(TreeKind::Written, clause).decides);
     let clauses: Vec<_> = decision.formula.clauses().map(influence).collect();
     let mut survey = Survey::default();
-    prover.survey(&clauses.iter().flat_map(|&(_, decides)| decides).chain([!result, result]).collect(), &mut survey);
+    prover.survey(
+        &clauses.iter().flat_map(|&(_, decides)| decides).chain([!result, result]).collect(),
+        &mut survey,
+    );
     let mut findings = match [!result, result].map(|side| survey.rules_out(side)) {
         [true, true] => return Err(SolveError::AlwaysTraps),
         [false, false] => Vec::new(),

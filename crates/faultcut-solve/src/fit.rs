@@ -8,11 +8,11 @@ use std::ops::Range;
 use crate::budget::Meter;
 use crate::circuit::{Circuit, Lit};
 use crate::conditions::signal;
+use crate::demand::Demand;
 use crate::objective::{Objective, signals};
 use crate::program::Program;
 use crate::prover::Prover;
 use crate::sat::{Answer, Sat};
-use crate::demand::Demand;
 use crate::space::Point;
 use crate::table::Table;
 
@@ -40,7 +40,13 @@ struct Copies {
 
 /// Refutes as many of `sizes` as it can, from the first, which is a lower bound on `demands`. Gives the new
 /// bound, and a suite of that size if it met one. `apart` are objectives of theirs that share no test.
-pub(crate) fn least_size(prover: &Prover, demands: &[Demand], apart: &[Objective], sizes: Range<usize>, meter: &mut Meter) -> (usize, Option<Vec<Point>>) {
+pub(crate) fn least_size(
+    prover: &Prover,
+    demands: &[Demand],
+    apart: &[Objective],
+    sizes: Range<usize>,
+    meter: &mut Meter,
+) -> (usize, Option<Vec<Point>>) {
     let is_listed = prover.space.factors().iter().all(|factor| factor.complete);
     let mut size = sizes.start.max(apart.len());
     while is_listed && size < sizes.end && size - apart.len() <= MOST_UNPINNED && !meter.is_spent() {
@@ -122,7 +128,9 @@ fn missed(prover: &Prover, demands: &[Demand], guards: &[Lit], suite: &[Point]) 
     let tests_of = table.evaluate(&prover.conditions.circuit, Lit::TRUE, guards);
     let mut missed = Vec::new();
     for (demand, tests) in demands.iter().zip(tests_of.iter()) {
-        let mut own: Vec<Lit> = signals(&demand.codes).filter(|&signal| table.narrow(tests, signal).all(|word| word == 0)).collect();
+        let mut own: Vec<Lit> = signals(&demand.codes)
+            .filter(|&signal| table.narrow(tests, signal).all(|word| word == 0))
+            .collect();
         own.sort_by(|a, b| demand.hardness(b.code()).total_cmp(&demand.hardness(a.code())));
         missed.extend(own.into_iter().take(2).map(|signal| Objective { guard: demand.guard, signal }));
     }

@@ -61,13 +61,18 @@ pub(crate) fn generate_by(
     }
     let tests = tests(decision, values)?;
     // A certificate speaks of mutants alone.
-    let certificate = cover.certificate.filter(|_| ends.is_empty()).map(|certificate| targets.name(&prover, catalogue, certificate));
+    let certificate = cover
+        .certificate
+        .filter(|_| ends.is_empty())
+        .map(|certificate| targets.name(&prover, catalogue, certificate));
     let mut verdicts = targets.verdicts;
     let unsure = verdicts.contains(&Verdict::Undecided);
     let lucky = unsure.then(|| Run::detected_by(decision, catalogue, &tests));
     for (id, verdict) in verdicts.iter_mut().enumerate() {
         let is_in = |set: Option<&FixedBitSet>| set.is_some_and(|set| set[id]);
-        if *verdict == Verdict::Survived || *verdict == Verdict::Undecided && (is_in(lucky.as_ref()) || is_in(request.detected)) {
+        if *verdict == Verdict::Survived
+            || *verdict == Verdict::Undecided && (is_in(lucky.as_ref()) || is_in(request.detected))
+        {
             *verdict = Verdict::Detected;
         }
     }
@@ -75,7 +80,10 @@ pub(crate) fn generate_by(
 }
 
 /// Each of `inputs` with the decision's result on it.
-pub fn tests(decision: &Decision, inputs: impl IntoIterator<Item = Vec<Value>>) -> Result<Vec<Test>, SolveError> {
+pub fn tests(
+    decision: &Decision,
+    inputs: impl IntoIterator<Item = Vec<Value>>,
+) -> Result<Vec<Test>, SolveError> {
     let mut evaluator = faultcut_logic::Evaluator::new(&decision.atoms);
     let test = |values: Vec<Value>| match decision.evaluate_with(&mut evaluator, &values) {
         Ok(expected) => Ok(Test { values, expected }),

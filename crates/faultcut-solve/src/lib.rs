@@ -1,19 +1,23 @@
 //! The search for a smallest suite, and the proof of how near the minimum it is.
+//!
+//! A decision becomes one [circuit] over truth values, and everything asked of a suite an [objective]. A
+//! [`Prover`] says which objectives are possible and finds few points that meet them: by set cover where the
+//! domain can be listed, and by SAT and local search where it cannot. [`generate`] is the main job. Its
+//! result is meant to be replayed by `faultcut-logic` before anyone sees it.
 
-pub mod blast;
-pub mod circuit;
-pub mod sat;
-pub mod space;
 mod apart;
 pub mod bits;
+pub mod blast;
 mod bound;
 mod budget;
+pub mod circuit;
+mod clash;
 pub mod conditions;
 mod cover;
-mod ends;
+mod demand;
 mod diagrams;
 mod dnf;
-mod demand;
+mod ends;
 mod engine;
 mod error;
 pub mod explain;
@@ -29,28 +33,28 @@ mod plainer;
 mod premise;
 mod program;
 mod prover;
+pub mod sat;
 mod search;
 mod simplex;
+pub mod space;
 mod strategy;
 mod survey;
 pub mod table;
 mod targets;
-mod tuning;
 
-pub use parting::{Parting, tell_apart};
 pub use budget::{Budget, Effort, Stop};
-pub use ends::End;
 pub use dnf::{MOST_DNF_MUTANTS, MOST_OPERAND_TERMS, MOST_TERMS, catalogue, catalogue_with, dnf};
+pub use ends::End;
 pub use engine::Cover;
 pub use error::SolveError;
 pub use findings::findings;
 pub use generate::{Request, generate, tests};
-pub use premise::{Premise, Reliance, reliances};
 pub use limit::Limit;
 pub use mcdc::{Completion, complete_mcdc, generate_mcdc};
 pub use open::{Filler, Filling};
+pub use parting::{Parting, tell_apart};
+pub use premise::{Premise, Reliance, reliances};
 pub use prover::{Found, Prover};
 pub use strategy::{MOST_POINTS, Picked, PointSet, Strategy, pick};
 pub use survey::Survey;
 pub use targets::Targets;
-use tuning::{trace, tune};

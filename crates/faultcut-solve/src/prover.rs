@@ -54,7 +54,11 @@ struct Solver {
 
 impl<'a> Prover<'a> {
     /// A prover for `catalogue`, which is `decision`'s.
-    pub fn new(decision: &'a Decision, catalogue: &'a Catalogue, budget: Budget) -> Result<Self, EmptyDomain> {
+    pub fn new(
+        decision: &'a Decision,
+        catalogue: &'a Catalogue,
+        budget: Budget,
+    ) -> Result<Self, EmptyDomain> {
         let space = Space::within(decision, &catalogue.atoms, &budget)?;
         let conditions = Conditions::new(&space, catalogue);
         let excess = conditions.circuit.gates().len().div_ceil(MOST_GATES_LISTED);
@@ -78,7 +82,11 @@ impl<'a> Prover<'a> {
             return self.ask(lits);
         };
         let mut points = bits::full(table.size());
-        let rows = table.evaluate(&self.conditions.circuit, self.conditions.domain(), &[lits, &[Lit::TRUE]].concat());
+        let rows = table.evaluate(
+            &self.conditions.circuit,
+            self.conditions.domain(),
+            &[lits, &[Lit::TRUE]].concat(),
+        );
         rows.iter().for_each(|row| bits::keep(&mut points, row));
         bits::members(&points).next().map_or(Found::Nothing, |at| Found::Point(table.point(at)))
     }
@@ -100,7 +108,9 @@ impl<'a> Prover<'a> {
     pub(crate) fn find_or_blame(&mut self, lits: &[Lit]) -> Result<Point, Option<Vec<usize>>> {
         match self.solve(lits, 10 * LEAST_CONFLICTS) {
             Answer::Possible => Ok(self.model()),
-            Answer::Impossible => Err(Some((0..lits.len()).filter(|&at| self.solver().sat.is_to_blame(lits[at])).collect())),
+            Answer::Impossible => {
+                Err(Some((0..lits.len()).filter(|&at| self.solver().sat.is_to_blame(lits[at])).collect()))
+            }
             Answer::Unknown => Err(None),
         }
     }

@@ -17,18 +17,12 @@ pub enum Answer {
 }
 
 /// An incremental solver for one circuit, which may grow between calls.
+#[derive(Default)]
 pub struct Sat {
     solver: cadical::Solver,
     /// The solver's variable for each gate, or 0 if it has none yet.
     variables: Vec<i32>,
     count: i32,
-}
-
-impl Default for Sat {
-    fn default() -> Self {
-        let solver = cadical::Solver::with_config(if crate::tune("PLAIN", 0) > 0 { "plain" } else { "default" }).expect("CaDiCaL has this configuration");
-        Self { solver, variables: Vec::new(), count: 0 }
-    }
 }
 
 impl Sat {

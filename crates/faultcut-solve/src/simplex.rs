@@ -93,7 +93,15 @@ impl Simplex {
             false => (others.map(|column| column.value).sum::<f64>() - constant, 0.0),
         };
         links.push(own);
-        self.states.push(State { is_column, banned: false, constant, place: None, value, reduced_cost, scale: 1.0 });
+        self.states.push(State {
+            is_column,
+            banned: false,
+            constant,
+            place: None,
+            value,
+            reduced_cost,
+            scale: 1.0,
+        });
         new
     }
 
@@ -171,7 +179,10 @@ impl Simplex {
         while !meter.is_spent() {
             let Some(entering) = self.worst(|state| -state.reduced_cost) else { return };
             let mut work = self.trace_effect(entering);
-            let Some(leaving) = self.first_to_reach_zero(|at, _| -self.effect[at], |state| state.value) else { return };
+            let Some(leaving) = self.first_to_reach_zero(|at, _| -self.effect[at], |state| state.value)
+            else {
+                return;
+            };
             work += self.trace_cause(leaving);
             let scale = self.states[entering].scale / (self.effect[leaving] * self.effect[leaving]);
             rescale(&mut self.states, &self.cause, leaving, scale);
@@ -192,7 +203,11 @@ impl Simplex {
     }
 
     /// Harris's ratio test: of the variables whose `room` runs out about first at their `rate`, the fastest.
-    fn first_to_reach_zero(&self, rate: impl Fn(usize, &State) -> f64, room: impl Fn(&State) -> f64) -> Option<Variable> {
+    fn first_to_reach_zero(
+        &self,
+        rate: impl Fn(usize, &State) -> f64,
+        room: impl Fn(&State) -> f64,
+    ) -> Option<Variable> {
         let mut limit = f64::INFINITY;
         let mut near = Vec::new();
         for (at, state) in self.states.iter().enumerate() {
@@ -208,7 +223,11 @@ impl Simplex {
 
     /// The places in the kernel of a variable's rows or columns.
     fn places(&self, variable: Variable) -> Vec<usize> {
-        self.links[variable].iter().filter_map(|&other| self.states[other as usize].place).map(|at| at as usize).collect()
+        self.links[variable]
+            .iter()
+            .filter_map(|&other| self.states[other as usize].place)
+            .map(|at| at as usize)
+            .collect()
     }
 
     /// Fills `effect`, and gives the work.
@@ -229,7 +248,9 @@ impl Simplex {
     /// Fills `cause`, and gives the work.
     fn trace_cause(&mut self, leaving: Variable) -> usize {
         let mut rates = vec![0.0; self.kernel_rows.len()];
-        for place in self.states[leaving].place.map_or_else(|| self.places(leaving), |place| vec![place as usize]) {
+        for place in
+            self.states[leaving].place.map_or_else(|| self.places(leaving), |place| vec![place as usize])
+        {
             rates.iter_mut().zip(&self.inverse[place]).for_each(|(sum, rate)| *sum += rate);
         }
         let mut cause = std::mem::take(&mut self.cause);
@@ -239,7 +260,14 @@ impl Simplex {
     }
 
     /// Extends `rates`, those of one side of the kernel, to the variables linked to that side or to `source`.
-    fn spread(&self, all: &mut Vec<f64>, source: Variable, rates: &[f64], sign: f64, [side, across]: [&[Variable]; 2]) -> usize {
+    fn spread(
+        &self,
+        all: &mut Vec<f64>,
+        source: Variable,
+        rates: &[f64],
+        sign: f64,
+        [side, across]: [&[Variable]; 2],
+    ) -> usize {
         all.clear();
         all.resize(self.states.len(), 0.0);
         let mut work = 0;

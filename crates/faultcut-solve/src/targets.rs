@@ -27,12 +27,19 @@ pub struct Targets {
 }
 
 /// The two ways in which a family's member can show, either of which may be absent.
-fn ways(prover: &Prover, showing: Showing, family: &Family) -> impl Fn(Literal) -> Option<[Option<Objective>; 2]> {
+fn ways(
+    prover: &Prover,
+    showing: Showing,
+    family: &Family,
+) -> impl Fn(Literal) -> Option<[Option<Objective>; 2]> {
     let [is_false, is_true] = prover.conditions.influence_shown(showing, family.tree, family.site).decides;
     move |other| {
         let raised = Objective { guard: is_false, signal: literal(other) };
         let lowered = Objective { guard: is_true, signal: !literal(other) };
-        let ways = [(family.insertion != Insertion::And).then_some(raised), (family.insertion != Insertion::Or).then_some(lowered)];
+        let ways = [
+            (family.insertion != Insertion::And).then_some(raised),
+            (family.insertion != Insertion::Or).then_some(lowered),
+        ];
         (prover.conditions.trap(family.tree, other.atom) == Lit::FALSE).then_some(ways)
     }
 }
@@ -45,18 +52,32 @@ impl Targets {
 
     /// Objectives that ask more than [`Self::objectives`], if they differ: a mutant that can give the other
     /// result must, since a trap such as an overflow may pass unseen in the real program.
-    pub(crate) fn preferring_results(&self, prover: &mut Prover, catalogue: &Catalogue, detected: Option<&FixedBitSet>) -> Option<Objectives> {
+    pub(crate) fn preferring_results(
+        &self,
+        prover: &mut Prover,
+        catalogue: &Catalogue,
+        detected: Option<&FixedBitSet>,
+    ) -> Option<Objectives> {
         if !prover.conditions.has_traps() {
             return None;
         }
-        let Self { verdicts, mut objectives, .. } = Self::shown(Showing::InResult, prover, catalogue, detected);
+        let Self { verdicts, mut objectives, .. } =
+            Self::shown(Showing::InResult, prover, catalogue, detected);
         let mut done = detected.cloned().unwrap_or_else(|| FixedBitSet::with_capacity(verdicts.len()));
         done.extend((0..verdicts.len()).filter(|&id| verdicts[id] == Verdict::Survived));
-        Self::new(prover, catalogue, Some(&done)).objectives.iter().for_each(|by_trap| objectives.insert(by_trap));
+        Self::new(prover, catalogue, Some(&done))
+            .objectives
+            .iter()
+            .for_each(|by_trap| objectives.insert(by_trap));
         (objectives != self.objectives).then_some(objectives)
     }
 
-    fn shown(showing: Showing, prover: &mut Prover, catalogue: &Catalogue, detected: Option<&FixedBitSet>) -> Self {
+    fn shown(
+        showing: Showing,
+        prover: &mut Prover,
+        catalogue: &Catalogue,
+        detected: Option<&FixedBitSet>,
+    ) -> Self {
         let mut targets = Self {
             showing,
             verdicts: vec![Verdict::Equivalent; catalogue.len()],
@@ -69,7 +90,9 @@ impl Targets {
         prover.survey(&family_objectives(prover, showing, catalogue), &mut targets.survey);
         // `Instead` goes last, to find what the other two have already asked for.
         for instead in [false, true] {
-            for family in catalogue.families.iter().filter(|family| (family.insertion == Insertion::Instead) == instead) {
+            for family in
+                catalogue.families.iter().filter(|family| (family.insertion == Insertion::Instead) == instead)
+            {
                 targets.add_family(prover, catalogue, family, is_wanted, &mut explicit);
             }
         }
@@ -95,7 +118,9 @@ impl Targets {
             match (open.next(), open.next()) {
                 (None, _) => {}
                 (Some(way), None) => self.settle(id, way, is_wanted(id)),
-                (Some(one), Some(other)) if self.objectives.contains(one) || self.objectives.contains(other) => {
+                (Some(one), Some(other))
+                    if self.objectives.contains(one) || self.objectives.contains(other) =>
+                {
                     self.verdicts[id.index()] = Verdict::Survived;
                 }
                 (Some(_), Some(_)) => explicit.push(id),
@@ -103,23 +128,43 @@ impl Targets {
         }
     }
 
-    fn add_explicit(&mut self, prover: &mut Prover, catalogue: &Catalogue, ids: &[MutantId], is_wanted: impl Fn(MutantId) -> bool) {
-        let explicit: Vec<_> = ids.iter().map(|&id| (id, prover.conditions.detection_shown(self.showing, &catalogue.get(id)))).collect();
-        prover.survey(&explicit.iter().map(|&(_, lit)| lit).filter(|&lit| lit != Lit::FALSE).collect(), &mut self.survey);
+    fn add_explicit(
+        &mut self,
+        prover: &mut Prover,
+        catalogue: &Catalogue,
+        ids: &[MutantId],
+        is_wanted: impl Fn(MutantId) -> bool,
+    ) {
+        let explicit: Vec<_> = ids
+            .iter()
+            .map(|&id| (id, prover.conditions.detection_shown(self.showing, &catalogue.get(id))))
+            .collect();
+        prover.survey(
+            &explicit.iter().map(|&(_, lit)| lit).filter(|&lit| lit != Lit::FALSE).collect(),
+            &mut self.survey,
+        );
         explicit.iter().for_each(|&(id, lit)| self.settle(id, lit.into(), is_wanted(id)));
         self.explicit = explicit;
     }
 
     /// The certificate with each objective named by a mutant that is detected exactly where it is met.
-    pub fn name(&self, prover: &Prover, catalogue: &Catalogue, certificate: Certificate<Objective>) -> Certificate<MutantId> {
+    pub fn name(
+        &self,
+        prover: &Prover,
+        catalogue: &Catalogue,
+        certificate: Certificate<Objective>,
+    ) -> Certificate<MutantId> {
         let objectives = certificate.pieces.iter().flat_map(|piece| &piece.objectives);
-        let mut names: FxHashMap<Objective, Option<MutantId>> = objectives.map(|&objective| (objective, None)).collect();
-        let mut offer = |id, objective| _ = names.entry(objective).and_modify(|name| _ = name.get_or_insert(id));
+        let mut names: FxHashMap<Objective, Option<MutantId>> =
+            objectives.map(|&objective| (objective, None)).collect();
+        let mut offer =
+            |id, objective| _ = names.entry(objective).and_modify(|name| _ = name.get_or_insert(id));
         self.explicit.iter().for_each(|&(id, lit)| offer(id, lit.into()));
         for family in &catalogue.families {
             let ways = ways(prover, self.showing, family);
             for (id, other) in catalogue.members(family) {
-                let mut open = ways(other).into_iter().flatten().flatten().filter(|&way| !self.survey.rules_out(way));
+                let mut open =
+                    ways(other).into_iter().flatten().flatten().filter(|&way| !self.survey.rules_out(way));
                 if let (Some(way), None) = (open.next(), open.next()) {
                     offer(id, way);
                 }

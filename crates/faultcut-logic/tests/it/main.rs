@@ -1,10 +1,10 @@
 //! The tests of this crate, in one binary.
 
-mod spec;
 mod catalogue;
 mod evaluation;
+mod mcdc;
 mod printing;
 mod replaying;
 mod retyping;
 mod running;
-mod mcdc;
+mod spec;

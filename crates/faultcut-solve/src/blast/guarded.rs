@@ -28,27 +28,41 @@ impl Guarded {
     }
 
     /// The outcome that each node of `formula` has if it is evaluated.
-    pub(crate) fn of_nodes(circuit: &mut Circuit, formula: &Formula, atom: impl Fn(AtomId) -> Self) -> Vec<Self> {
+    pub(crate) fn of_nodes(
+        circuit: &mut Circuit,
+        formula: &Formula,
+        atom: impl Fn(AtomId) -> Self,
+    ) -> Vec<Self> {
         let mut nodes: Vec<Self> = Vec::with_capacity(formula.nodes().len());
-        for node in formula.nodes() {
-            nodes.push(match *node {
-                Node::Constant(value) => Self { value: Lit::constant(value), trap: Lit::FALSE },
-                Node::Clause(literal) if literal.negated => atom(literal.atom).negate(circuit),
-                Node::Clause(literal) => atom(literal.atom),
-                Node::Not(operand) => nodes[operand.index()].negate(circuit),
-                Node::Binary(connective, left, right) => {
-                    nodes[left.index()].join(circuit, connective, nodes[right.index()])
-                }
-            });
+        for &node in formula.nodes() {
+            nodes.push(Self::of_node(circuit, node, &nodes, &atom));
         }
         nodes
+    }
+
+    /// The outcome of `node`, given those of the `nodes` before it.
+    pub(crate) fn of_node(
+        circuit: &mut Circuit,
+        node: Node,
+        nodes: &[Self],
+        atom: impl Fn(AtomId) -> Self,
+    ) -> Self {
+        match node {
+            Node::Constant(value) => Self { value: Lit::constant(value), trap: Lit::FALSE },
+            Node::Clause(literal) if literal.negated => atom(literal.atom).negate(circuit),
+            Node::Clause(literal) => atom(literal.atom),
+            Node::Not(operand) => nodes[operand.index()].negate(circuit),
+            Node::Binary(connective, left, right) => {
+                nodes[left.index()].join(circuit, connective, nodes[right.index()])
+            }
+        }
     }
 
     fn negate(self, circuit: &mut Circuit) -> Self {
         Self::new(circuit, !self.value, self.trap)
     }
 
-    fn join(self, circuit: &mut Circuit, connective: Connective, right: Self) -> Self {
+    pub(crate) fn join(self, circuit: &mut Circuit, connective: Connective, right: Self) -> Self {
         let value = match connective {
             Connective::And => circuit.and(self.value, right.value),
             Connective::Or => circuit.or(self.value, right.value),

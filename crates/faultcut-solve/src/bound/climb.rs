@@ -4,10 +4,10 @@ use super::master::Column;
 use crate::bits::{self, below};
 use crate::budget::Meter;
 use crate::circuit::{Circuit, Lit};
+use crate::demand::Demand;
 use crate::objective::Objective;
 use crate::program::{Program, word};
 use crate::prover::Prover;
-use crate::demand::Demand;
 use crate::search::{Justifier, codes_in_lane, write_point};
 use crate::space::Point;
 
@@ -26,7 +26,10 @@ impl<'a> Climber<'a> {
         Self {
             justifier: Justifier::new(prover),
             demands,
-            program: Program::of(circuit, demands.iter().map(|demand| demand.guard).chain([prover.conditions.domain()])),
+            program: Program::of(
+                circuit,
+                demands.iter().map(|demand| demand.guard).chain([prover.conditions.domain()]),
+            ),
             signals: prover.space.signal_count(),
             values: vec![0; circuit.gates().len()],
             trial: vec![0; circuit.gates().len()],
@@ -40,7 +43,13 @@ impl<'a> Climber<'a> {
     }
 
     /// Climbs from some of `starts`, and gives the weight and lane of each test that it ends on, heaviest first.
-    pub fn climb(&mut self, circuit: &Circuit, starts: &[&Column], weights: &[(Objective, u64)], meter: &mut Meter) -> Vec<(u64, usize)> {
+    pub fn climb(
+        &mut self,
+        circuit: &Circuit,
+        starts: &[&Column],
+        weights: &[(Objective, u64)],
+        meter: &mut Meter,
+    ) -> Vec<(u64, usize)> {
         self.values[1..=self.signals].fill(0);
         for lane in 0..64 {
             let codes = &starts[below(starts.len(), &mut self.justifier.rng)].codes;
@@ -64,10 +73,16 @@ impl<'a> Climber<'a> {
             }
             bits::lanes(kept).for_each(|lane| loads[lane] = tried[lane]);
             if kept != 0 {
-                (1..=self.signals).for_each(|gate| self.values[gate] ^= (self.values[gate] ^ self.trial[gate]) & kept);
+                (1..=self.signals)
+                    .for_each(|gate| self.values[gate] ^= (self.values[gate] ^ self.trial[gate]) & kept);
                 self.program.run(&mut self.values);
             }
-            meter.spend(3 * self.program.size() + 8 * weights.len() + 8 * std::mem::take(&mut self.justifier.visits) + 300);
+            meter.spend(
+                3 * self.program.size()
+                    + 8 * weights.len()
+                    + 8 * std::mem::take(&mut self.justifier.visits)
+                    + 300,
+            );
         }
         let mut ends: Vec<(u64, usize)> = loads.into_iter().zip(0..).collect();
         ends.sort_by_key(|&(load, _)| std::cmp::Reverse(load));
@@ -87,7 +102,8 @@ impl<'a> Climber<'a> {
 fn weigh(values: &[u64], weights: &[(Objective, u64)], lanes: u64) -> [u64; 64] {
     let mut loads = [0; 64];
     for &(Objective { guard, signal }, weight) in weights {
-        bits::lanes(word(values, guard) & word(values, signal) & lanes).for_each(|lane| loads[lane] += weight);
+        bits::lanes(word(values, guard) & word(values, signal) & lanes)
+            .for_each(|lane| loads[lane] += weight);
     }
     loads
 }

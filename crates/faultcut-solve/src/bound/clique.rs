@@ -30,8 +30,22 @@ enum Exit {
 }
 
 /// A point on which those of `lits` that hold weigh at least `limit`.
-pub(super) fn find_heavy(prover: &mut Prover, lits: &[Lit], weights: &[u64], compatible: &Matrix, limit: u64, meter: &mut Meter) -> Found {
-    let mut search = Search { prover, lits, weights, compatible, clashes: vec![Vec::new(); lits.len()], chosen: Vec::new() };
+pub(super) fn find_heavy(
+    prover: &mut Prover,
+    lits: &[Lit],
+    weights: &[u64],
+    compatible: &Matrix,
+    limit: u64,
+    meter: &mut Meter,
+) -> Found {
+    let mut search = Search {
+        prover,
+        lits,
+        weights,
+        compatible,
+        clashes: vec![Vec::new(); lits.len()],
+        chosen: Vec::new(),
+    };
     match search.extend(bits::full(lits.len()), limit, meter) {
         Err(Exit::Found(found)) => found,
         Ok(()) | Err(Exit::Clash(_)) => Found::Nothing,

@@ -3,44 +3,67 @@
 use crate::bits::{self, Matrix};
 use crate::budget::Meter;
 use crate::circuit::Lit;
-use crate::objective::Objective;
-use crate::prover::{Found, Prover};
+use crate::clash::plain_clashes;
 use crate::demand::Demand;
+use crate::objective::{Objective, signals};
+use crate::prover::{Found, Prover};
 use crate::space::Point;
 use crate::table::Table;
 
 /// How many of a guard's objectives are put to SAT in vain before the next guard has its turn.
 const MOST_REFUSALS: usize = 2;
 
-/// Objectives of `demands` that SAT has shown to share no test. Guards that `suite` seldom puts with others
-/// go first, since they stand in the way of the fewest.
-pub(super) fn apart(prover: &mut Prover, demands: &[Demand], suite: &[Point], meter: &mut Meter) -> Vec<Objective> {
+/// Objectives of `demands` that are proven to share no test. Guards that `suite` seldom puts with others go
+/// first, since they stand in the way of the fewest.
+pub(super) fn apart(
+    prover: &mut Prover,
+    demands: &[Demand],
+    suite: &[Point],
+    meter: &mut Meter,
+) -> Vec<Objective> {
     let table = Table::of_points(prover.space.signal_count(), suite);
     let guards: Vec<Lit> = demands.iter().map(|demand| demand.guard).collect();
     let tests_of = table.evaluate(&prover.conditions.circuit, Lit::TRUE, &guards);
-    let (mut apart, mut any) = (Vec::new(), Lit::FALSE);
+    let clashes = plain_clashes(prover, &guards);
+    let mut apart: Vec<(usize, Objective)> = Vec::new();
     let mut taken = vec![0; bits::words_for(suite.len())];
     for at in loneliest_first(&tests_of) {
-        let Demand { guard, codes, .. } = &demands[at];
         let tests = |signal| table.narrow(tests_of.row(at), signal);
-        let mut signals: Vec<Lit> = crate::objective::signals(codes).collect();
-        signals.sort_by_key(|&signal| tests(signal).map(u64::count_ones).sum::<u32>());
+        let mut signals: Vec<Lit> = signals(&demands[at].codes).collect();
+        signals.sort_by_cached_key(|&signal| tests(signal).map(u64::count_ones).sum::<u32>());
         let mut refusals = 0;
         for signal in signals {
-            if refusals < MOST_REFUSALS && !meter.is_spent() && tests(signal).zip(&taken).all(|(own, taken)| own & taken == 0) {
-                meter.spend(prover.question_work());
-                if prover.ask(&[*guard, signal, any]) == Found::Nothing {
-                    taken.iter_mut().zip(tests(signal)).for_each(|(taken, own)| *taken |= own);
-                    let both = prover.circuit().and(*guard, signal);
-                    any = prover.circuit().or(any, both);
-                    apart.push(Objective { guard: *guard, signal });
-                } else {
-                    refusals += 1;
-                }
+            if refusals == MOST_REFUSALS || tests(signal).zip(&taken).any(|(own, taken)| own & taken != 0) {
+                continue;
+            }
+            let is_rival = |&&(other, rival): &&(usize, Objective)| {
+                !bits::has(clashes.row(at), other) && rival.signal != !signal
+            };
+            let objective = Objective { guard: guards[at], signal };
+            if excludes(prover, objective, apart.iter().filter(is_rival).map(|&(_, rival)| rival), meter) {
+                taken.iter_mut().zip(tests(signal)).for_each(|(taken, own)| *taken |= own);
+                apart.push((at, objective));
+            } else {
+                refusals += 1;
             }
         }
     }
-    apart
+    apart.into_iter().map(|(_, objective)| objective).collect()
+}
+
+/// Whether it is proven that no test meets `objective` and one of `rivals`.
+fn excludes(
+    prover: &mut Prover,
+    objective: Objective,
+    rivals: impl Iterator<Item = Objective>,
+    meter: &mut Meter,
+) -> bool {
+    let rivals: Vec<Lit> = rivals.map(|rival| prover.circuit().and(rival.guard, rival.signal)).collect();
+    if rivals.is_empty() || meter.is_spent() {
+        return rivals.is_empty();
+    }
+    meter.spend(prover.question_work() * (1 + rivals.len() / 64));
+    prover.find_any(&[objective.guard, objective.signal], &rivals) == Found::Nothing
 }
 
 /// The guards, by how many others share a test with each.

@@ -6,8 +6,8 @@
 use crate::bits;
 use crate::budget::Meter;
 use crate::circuit::Lit;
-use crate::objective::Objective;
 use crate::demand::Demand;
+use crate::objective::Objective;
 use crate::simplex::{Simplex, retain_marked};
 
 /// For how many sweeps a test, and an objective, may lie idle.
@@ -58,8 +58,12 @@ impl<'a> Master<'a> {
 
     /// The objectives that have weight, with it.
     pub fn weights(&self) -> Vec<(Objective, u64)> {
-        let objective = |demand: usize, code| Objective { guard: self.demands[demand].guard, signal: Lit::from_code(code) };
-        let weights = self.rows().map(|(at, demand, code)| (objective(demand, code), self.simplex.weight(at).into()));
+        let objective = |demand: usize, code| Objective {
+            guard: self.demands[demand].guard,
+            signal: Lit::from_code(code),
+        };
+        let weights =
+            self.rows().map(|(at, demand, code)| (objective(demand, code), self.simplex.weight(at).into()));
         weights.filter(|&(_, weight)| weight > NOISE).collect()
     }
 
@@ -85,7 +89,9 @@ impl<'a> Master<'a> {
         missed.sort_by(|a, b| b.0.total_cmp(&a.0));
         for &(_, demand, code) in missed.iter().take(most) {
             // With its opposite, an objective shows at once that the guard needs two tests.
-            for code in [code, code ^ 1].into_iter().filter(|&code| bits::has(&self.demands[demand].codes, code)) {
+            for code in
+                [code, code ^ 1].into_iter().filter(|&code| bits::has(&self.demands[demand].codes, code))
+            {
                 if !self.rows().any(|row| (row.1, row.2) == (demand, code)) {
                     self.add_row(demand, code);
                     meter.spend(6 * self.items.len());
@@ -104,10 +110,12 @@ impl<'a> Master<'a> {
         for (at, demand) in self.demands.iter().enumerate() {
             let mut lack = vec![1.0; demand.codes.len() * 64];
             for &(value, column) in used.iter().filter(|(_, column)| bits::has(&column.guards, at)) {
-                bits::members_of(bits::both(&column.codes, &demand.codes)).for_each(|code| lack[code] -= value);
+                bits::members_of(bits::both(&column.codes, &demand.codes))
+                    .for_each(|code| lack[code] -= value);
                 meter.spend(lack.len());
             }
-            let urgency = |code: usize| (lack[code] * demand.hardness(code) * (1.0 + 0.2 * rng.f64()), at, code);
+            let urgency =
+                |code: usize| (lack[code] * demand.hardness(code) * (1.0 + 0.2 * rng.f64()), at, code);
             let own = bits::members(&demand.codes).filter(|&code| lack[code] > 0.001).map(urgency);
             missed.extend(own.max_by(|a, b| a.0.total_cmp(&b.0)));
         }
@@ -115,13 +123,15 @@ impl<'a> Master<'a> {
     }
 
     fn add_row(&mut self, demand: usize, code: usize) {
-        let columns: Vec<usize> = self.columns().filter(|(_, column)| column.meets(demand, code)).map(|(at, _)| at).collect();
+        let columns: Vec<usize> =
+            self.columns().filter(|(_, column)| column.meets(demand, code)).map(|(at, _)| at).collect();
         self.simplex.add_row(columns);
         self.items.push((Item::Row { demand, code }, 0));
     }
 
     fn add_column(&mut self, column: Column) {
-        let rows: Vec<usize> = self.rows().filter(|&(_, demand, code)| column.meets(demand, code)).map(|(at, ..)| at).collect();
+        let rows: Vec<usize> =
+            self.rows().filter(|&(_, demand, code)| column.meets(demand, code)).map(|(at, ..)| at).collect();
         self.simplex.add_column(rows);
         self.items.push((Item::Column(column), 0));
     }

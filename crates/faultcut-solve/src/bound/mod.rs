@@ -12,9 +12,9 @@ mod pairs;
 
 use crate::budget::Meter;
 use crate::circuit::Lit;
+use crate::demand::Demand;
 use crate::objective::Objective;
 use crate::prover::{Found, Prover};
-use crate::demand::Demand;
 use crate::simplex::UNIT;
 use crate::space::Point;
 use climb::Climber;
@@ -62,12 +62,30 @@ impl Bound {
 
     /// Raises the bound on `demands`, all of which `suite` meets. Looking for weights is charged to `meter`,
     /// and checking them to `checks`, so that what was found is not lost unchecked.
-    pub fn raise(&mut self, prover: &mut Prover, demands: &[Demand], suite: &[Point], meter: &mut Meter, checks: &mut Meter) {
+    pub fn raise(
+        &mut self,
+        prover: &mut Prover,
+        demands: &[Demand],
+        suite: &[Point],
+        meter: &mut Meter,
+        checks: &mut Meter,
+    ) {
         self.offer(checks.lend(checks.left() / 4, |meter| greedy::apart(prover, demands, suite, meter)));
         if self.tests < suite.len() {
             let mut climber = Climber::new(prover, demands);
-            let master = Master::new(demands, suite.iter().map(|point| climber.column_of(point)).collect(), &self.apart);
-            let mut bounder = Bounder { prover, master, climber, pairs: Pairs::default(), proposals: Vec::new(), proven: self };
+            let master = Master::new(
+                demands,
+                suite.iter().map(|point| climber.column_of(point)).collect(),
+                &self.apart,
+            );
+            let mut bounder = Bounder {
+                prover,
+                master,
+                climber,
+                pairs: Pairs::default(),
+                proposals: Vec::new(),
+                proven: self,
+            };
             bounder.explore(suite.len(), meter, checks);
             bounder.confirm(checks);
         }
@@ -102,7 +120,8 @@ impl Bounder<'_, '_> {
             if weights.is_empty() || meter.is_spent() {
                 return;
             }
-            let ends = self.climber.climb(&self.prover.conditions.circuit, &self.master.basis(), &weights, meter);
+            let ends =
+                self.climber.climb(&self.prover.conditions.circuit, &self.master.basis(), &weights, meter);
             let total: u64 = weights.iter().map(|&(_, weight)| weight).sum();
             let bound = total.div_ceil(ends[0].0.max(TOO_HEAVY)) as usize;
             if bound > self.proposals.last().map_or(self.proven.tests, |last| last.bound) {
@@ -140,9 +159,13 @@ impl Bounder<'_, '_> {
         sorted.sort_by_key(|&(_, weight)| weight);
         let (objectives, weights): (Vec<Objective>, Vec<u64>) = sorted.into_iter().unzip();
         let circuit = self.prover.circuit();
-        let lits: Vec<Lit> = objectives.iter().map(|objective| circuit.and(objective.guard, objective.signal)).collect();
-        let compatible = self.pairs.compatible(self.prover, &objectives, &lits, meter);
-        self.proven.offer(crate::apart::largest(&compatible, 4).into_iter().map(|at| objectives[at]).collect());
+        let lits: Vec<Lit> =
+            objectives.iter().map(|objective| circuit.and(objective.guard, objective.signal)).collect();
+        let Some(compatible) = self.pairs.compatible(self.prover, &lits, meter) else {
+            return Found::Unknown;
+        };
+        self.proven
+            .offer(crate::apart::largest(&compatible, 4).into_iter().map(|at| objectives[at]).collect());
         let limit = weights.iter().sum::<u64>().div_ceil(proposal.bound as u64 - 1);
         clique::find_heavy(self.prover, &lits, &weights, &compatible, limit, meter)
     }

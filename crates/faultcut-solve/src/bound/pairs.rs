@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::bits::{self, Matrix};
 use crate::budget::Meter;
 use crate::circuit::Lit;
-use crate::objective::Objective;
+use crate::clash::plain_clashes;
 use crate::program::{Program, word};
 use crate::prover::{Found, Prover};
 use crate::search::{Justifier, write_point};
@@ -14,55 +14,77 @@ use crate::search::{Justifier, write_point};
 /// What is settled about pairs of objectives.
 #[derive(Default)]
 pub(super) struct Pairs {
-    seen: IndexSet<Objective, FxBuildHasher>,
-    /// Positions in `seen`, the lower first.
+    seen: IndexSet<Lit, FxBuildHasher>,
+    /// By positions in `seen`, the lower first: whether the two may be compatible.
     settled: FxHashMap<(u32, u32), bool>,
 }
 
+/// Looks for points on which one condition holds with others.
+struct Matcher<'a, 'b> {
+    prover: &'a mut Prover<'b>,
+    justifier: Justifier,
+    program: Program,
+    values: Vec<u64>,
+}
+
 impl Pairs {
-    /// For each of `objectives`, whose conditions are `lits`, the others not proven to clash with it.
-    pub fn compatible(&mut self, prover: &mut Prover, objectives: &[Objective], lits: &[Lit], meter: &mut Meter) -> Matrix {
-        let names: Vec<u32> = objectives.iter().map(|&objective| self.seen.insert_full(objective).0 as u32).collect();
+    /// For each of `lits`, the others not proven to clash with it; or nothing, if the meter runs out.
+    pub fn compatible(&mut self, prover: &mut Prover, lits: &[Lit], meter: &mut Meter) -> Option<Matrix> {
+        let names: Vec<u32> = lits.iter().map(|&lit| self.seen.insert_full(lit).0 as u32).collect();
         let key = |a: usize, b: usize| (names[a].min(names[b]), names[a].max(names[b]));
-        let mut justifier = Justifier::new(prover);
-        let program = Program::of(&prover.conditions.circuit, lits.iter().copied());
-        let mut values = vec![0; prover.conditions.circuit.gates().len()];
+        let clashes = plain_clashes(prover, lits);
+        let circuit = &prover.conditions.circuit;
+        let (program, values) = (Program::of(circuit, lits.iter().copied()), vec![0; circuit.gates().len()]);
+        let mut matcher = Matcher { justifier: Justifier::new(prover), program, values, prover };
         let mut compatible = Matrix::new(lits.len(), lits.len());
         for at in 0..lits.len() {
-            let unsettled: Vec<usize> = (0..at).filter(|&other| !self.settled.contains_key(&key(at, other))).collect();
-            let mut open = unsettled.clone();
-            for batch in unsettled.chunks(64) {
-                let circuit = &prover.conditions.circuit;
-                let mut lanes = justifier.randomize(&mut values);
-                for (lane, &other) in batch.iter().enumerate() {
-                    lanes &= !(1 << lane) | justifier.hold(circuit, &values, &[lits[at], lits[other]], lanes & 1 << lane);
-                }
-                justifier.apply(&mut values, lanes);
-                program.run(&mut values);
-                open.retain(|&other| word(&values, lits[other]) & word(&values, lits[at]) & lanes == 0);
-                meter.spend(program.size() + 8 * std::mem::take(&mut justifier.visits));
+            let doubtful = || (0..at).filter(|&other| !bits::has(clashes.row(at), other));
+            let unsettled: Vec<usize> =
+                doubtful().filter(|&other| !self.settled.contains_key(&key(at, other))).collect();
+            let clashing =
+                matcher.clashing(lits[at], unsettled.iter().map(|&other| lits[other]).collect(), meter);
+            meter.spend(40 * at);
+            if meter.is_spent() {
+                return None;
             }
-            while !open.is_empty() {
-                let choices: Vec<Lit> = open.iter().map(|&other| lits[other]).collect();
-                meter.spend(prover.question_work() + 2000 * choices.len());
-                match if meter.is_spent() { Found::Unknown } else { prover.find_any(&[lits[at]], &choices) } {
-                    Found::Point(point) => {
-                        write_point(&mut values, &point, 0);
-                        program.run(&mut values);
-                        open.retain(|&other| word(&values, lits[other]) & 1 == 0);
-                    }
-                    Found::Nothing => break,
-                    Found::Unknown => open.clear(),
-                }
-            }
-            self.settled.extend(unsettled.iter().map(|&other| (key(at, other), true)));
-            self.settled.extend(open.iter().map(|&other| (key(at, other), false)));
-            for other in (0..at).filter(|&other| self.settled[&key(at, other)]) {
+            self.settled
+                .extend(unsettled.iter().map(|&other| (key(at, other), !clashing.contains(&lits[other]))));
+            for other in doubtful().filter(|&other| self.settled[&key(at, other)]) {
                 bits::insert(compatible.row_mut(at), other);
                 bits::insert(compatible.row_mut(other), at);
             }
-            meter.spend(40 * at);
         }
-        compatible
+        Some(compatible)
+    }
+}
+
+impl Matcher<'_, '_> {
+    /// Those of `others` that SAT proves cannot hold with `lit`.
+    fn clashing(&mut self, lit: Lit, mut others: Vec<Lit>, meter: &mut Meter) -> Vec<Lit> {
+        for batch in others.clone().chunks(64) {
+            let (circuit, justifier, values) =
+                (&self.prover.conditions.circuit, &mut self.justifier, &mut self.values);
+            let mut lanes = justifier.randomize(values);
+            lanes = justifier.hold_each(circuit, values, batch, lanes);
+            lanes = justifier.hold(circuit, values, &[lit], lanes);
+            justifier.apply(values, lanes);
+            meter.spend(self.program.size() + 8 * std::mem::take(&mut justifier.visits));
+            self.drop_met(&mut others, lanes);
+        }
+        while !others.is_empty() && !meter.is_spent() {
+            meter.spend(self.prover.question_work() + 2000 * others.len());
+            match self.prover.find_any(&[lit], &others) {
+                Found::Point(point) => write_point(&mut self.values, &point, 0),
+                Found::Nothing => return others,
+                Found::Unknown => break,
+            }
+            self.drop_met(&mut others, 1);
+        }
+        Vec::new()
+    }
+
+    fn drop_met(&mut self, others: &mut Vec<Lit>, lanes: u64) {
+        self.program.run(&mut self.values);
+        others.retain(|&other| word(&self.values, other) & lanes == 0);
     }
 }

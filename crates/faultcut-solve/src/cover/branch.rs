@@ -52,7 +52,12 @@ impl<'a> Node<'a> {
         let mut simplex = Simplex::new();
         problem.rows.iter().for_each(|_| _ = simplex.add_row([]));
         problem.by_column.iter().for_each(|rows| _ = simplex.add_column(bits::members(rows)));
-        Self { problem, simplex, open: bits::full(problem.rows.len()), usable: bits::full(problem.columns.len()) }
+        Self {
+            problem,
+            simplex,
+            open: bits::full(problem.rows.len()),
+            usable: bits::full(problem.columns.len()),
+        }
     }
 
     /// Solves the relaxation, or just enough of it to refute `size`.

@@ -88,7 +88,10 @@ impl LocalSearch {
         let (mut best, mut best_gain) = (barred, 0);
         for column in self.columns_of[row].iter().map(|&column| column as usize) {
             let gain = self.gains[column];
-            if gain >= best_gain && column != barred && (gain > best_gain || self.moved[column] < self.moved[best]) {
+            if gain >= best_gain
+                && column != barred
+                && (gain > best_gain || self.moved[column] < self.moved[best])
+            {
                 (best, best_gain) = (column, gain);
             }
         }
@@ -117,7 +120,9 @@ impl LocalSearch {
 
     /// Removes the chosen column that loses least, sparing `spared` if it can, and gives it.
     fn remove_cheapest(&mut self, spared: usize) -> usize {
-        let cost = |&at: &usize| (self.chosen[at] == spared, self.losses[self.chosen[at]], self.moved[self.chosen[at]]);
+        let cost = |&at: &usize| {
+            (self.chosen[at] == spared, self.losses[self.chosen[at]], self.moved[self.chosen[at]])
+        };
         let Some(at) = (0..self.chosen.len()).min_by_key(cost) else {
             return usize::MAX;
         };

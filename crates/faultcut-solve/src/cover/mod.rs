@@ -15,8 +15,8 @@ use crate::engine::Cover;
 use crate::objective::{Objective, Objectives, signals};
 use crate::prover::Prover;
 use crate::table::Table;
-pub(crate) use reduce::minimal_rows;
 use piece::{Solution, Solver};
+pub(crate) use reduce::minimal_rows;
 
 /// The work for one decision's hard pieces, at normal effort.
 const WORK: u64 = 400_000_000;
@@ -38,7 +38,6 @@ impl Problem {
 
 /// A smallest suite for `objectives`, or the best that the budget finds, with a checked certificate.
 pub(crate) fn cover(prover: &Prover, table: &Table, objectives: &Objectives) -> Result<Cover, SolveError> {
-    let t = std::time::Instant::now();
     let guards: Vec<Lit> = objectives.guards().collect();
     let guarded = table.evaluate(&prover.conditions.circuit, prover.conditions.domain(), &guards);
     let row_of = |(at, (_, codes))| signals(codes).map(move |signal| (at, signal));
@@ -49,11 +48,9 @@ pub(crate) fn cover(prover: &Prover, table: &Table, objectives: &Objectives) -> 
     let write = |row, set: &mut [u64]| set.iter_mut().zip(words(row)).for_each(|(slot, word)| *slot = word);
     let (kept, by_row) = reduce::minimal_rows(table.size(), &sizes, write);
     let pieces = Problem::new(kept, (0..table.size()).collect(), by_row).reduce();
-    crate::trace!("reduced {:?}", t.elapsed());
     let objective = |row: usize| Objective { guard: guards[rows[row].0], signal: rows[row].1 };
     let (mut columns, mut lower_bound, mut certificate) = (Vec::new(), 0, Certificate { pieces: Vec::new() });
     for (piece, solution) in pieces.iter().zip(solve(prover, &pieces, objective)) {
-        if solution.columns.len() > solution.bound { crate::trace!("GAP {}x{} {} {}", piece.rows.len(), piece.columns.len(), solution.bound, solution.columns.len()); }
         columns.extend(solution.columns.into_iter().map(|at| piece.columns[at]));
         lower_bound += solution.bound;
         let objectives = solution.certificate.objectives.into_iter().map(|at| piece.rows[at]).collect();
@@ -68,13 +65,19 @@ pub(crate) fn cover(prover: &Prover, table: &Table, objectives: &Objectives) -> 
 }
 
 /// Gives the pieces that are not done a round each, in turn, until all are or the budget is spent.
-fn solve(prover: &Prover, pieces: &[Problem], objective: impl Fn(usize) -> Objective + Copy) -> Vec<Solution> {
+fn solve(
+    prover: &Prover,
+    pieces: &[Problem],
+    objective: impl Fn(usize) -> Objective + Copy,
+) -> Vec<Solution> {
     let mut meter = Meter::new(&prover.budget, WORK);
     let mut solvers: Vec<Solver> = pieces.iter().map(Solver::new).collect();
     while !meter.is_spent() && !solvers.iter().all(Solver::is_done) {
         let open: Vec<&mut Solver> = solvers.iter_mut().filter(|solver| !solver.is_done()).collect();
         for (waiting, solver) in open.into_iter().enumerate().rev() {
-            meter.lend(meter.left().div_ceil(waiting as u64 + 1), |meter| solver.run_round(prover, objective, meter));
+            meter.lend(meter.left().div_ceil(waiting as u64 + 1), |meter| {
+                solver.run_round(prover, objective, meter)
+            });
         }
     }
     solvers.into_iter().map(Solver::solution).collect()

@@ -39,7 +39,14 @@ pub(super) struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let certificate = disjoint_rows(problem);
-        Self { problem, local: LocalSearch::new(problem), root: None, bound: certificate.tests, certificate, round: FIRST_ROUND }
+        Self {
+            problem,
+            local: LocalSearch::new(problem),
+            root: None,
+            bound: certificate.tests,
+            certificate,
+            round: FIRST_ROUND,
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -49,7 +56,8 @@ impl<'a> Solver<'a> {
     pub fn solution(mut self) -> Solution {
         if self.bound > self.certificate.tests {
             // SAT's bound rests on every row, so the certificate must show them all apart from other pieces.
-            let unnamed = (0..self.problem.rows.len()).filter(|row| !self.certificate.objectives.contains(row));
+            let unnamed =
+                (0..self.problem.rows.len()).filter(|row| !self.certificate.objectives.contains(row));
             self.certificate.objectives.extend(unnamed.collect::<Vec<_>>());
         }
         Solution { columns: self.local.best, bound: self.bound, certificate: self.certificate }
@@ -79,7 +87,8 @@ impl<'a> Solver<'a> {
     fn relax(&mut self, meter: &mut Meter) {
         let root = self.root.insert(Node::root(self.problem));
         let weighing = meter.lend(meter.left() / 2, |meter| root.relax(self.local.best.len() - 1, meter));
-        let (objectives, weights) = weighing.weights.iter().map(|&(row, weight)| (row as usize, weight)).unzip();
+        let (objectives, weights) =
+            weighing.weights.iter().map(|&(row, weight)| (row as usize, weight)).unzip();
         self.certify(Piece { objectives, tests: weighing.bound(), proof: Proof::Weights(weights) });
     }
 
@@ -91,7 +100,10 @@ impl<'a> Solver<'a> {
                     self.certify(Piece {
                         objectives: (0..self.problem.rows.len()).collect(),
                         tests: self.bound + 1,
-                        proof: Proof::Branching { kinds: self.problem.by_column.iter().map(kind).collect(), root },
+                        proof: Proof::Branching {
+                            kinds: self.problem.by_column.iter().map(kind).collect(),
+                            root,
+                        },
                     });
                 }
                 Ending::Cover(columns) => self.local.best = columns,
@@ -104,11 +116,15 @@ impl<'a> Solver<'a> {
         let Problem { rows, by_row, .. } = self.problem;
         let mut compatible = Matrix::new(rows.len(), rows.len());
         for (at, row) in by_row.iter().enumerate() {
-            (0..rows.len()).filter(|&other| bits::meet(row, by_row.row(other))).for_each(|other| bits::insert(compatible.row_mut(at), other));
+            (0..rows.len())
+                .filter(|&other| bits::meet(row, by_row.row(other)))
+                .for_each(|other| bits::insert(compatible.row_mut(at), other));
         }
         meter.spend(rows.len().pow(2) * (20 + bits::words_for(by_row.columns()) / 4));
-        let apart: Vec<Objective> = apart::largest(&compatible, 20).into_iter().map(|at| objective(rows[at])).collect();
-        let demands: Vec<Demand> = Demand::each_of(&rows.iter().map(|&row| objective(row)).collect()).collect();
+        let apart: Vec<Objective> =
+            apart::largest(&compatible, 20).into_iter().map(|at| objective(rows[at])).collect();
+        let demands: Vec<Demand> =
+            Demand::each_of(&rows.iter().map(|&row| objective(row)).collect()).collect();
         (self.bound, _) = fit::least_size(prover, &demands, &apart, self.bound..self.local.best.len(), meter);
     }
 }

@@ -25,8 +25,11 @@ pub(crate) fn minimal_rows(
                 && bits::is_subset(&matrix.row(other)[first..last], &row[first..last])
         };
         if !ends.iter().enumerate().rev().any(holds) {
-            let (first, last) = (row.iter().position(|&word| word != 0), row.iter().rposition(|&word| word != 0));
-            ends.push([first, last].map(|end| end.expect("every row has a column")).map(|end| (end, row[end])));
+            let (first, last) =
+                (row.iter().position(|&word| word != 0), row.iter().rposition(|&word| word != 0));
+            ends.push(
+                [first, last].map(|end| end.expect("every row has a column")).map(|end| (end, row[end])),
+            );
             matrix.push(&row);
             kept.push(at);
         }
@@ -36,7 +39,8 @@ pub(crate) fn minimal_rows(
 
 /// The sets that are not empty and that no other holds, in order. Of equal ones, the first.
 fn maximal_sets(sets: &Matrix) -> Vec<usize> {
-    let mut order: Vec<(usize, usize)> = sets.iter().map(bits::count).zip(0..).filter(|&(size, _)| size > 0).collect();
+    let mut order: Vec<(usize, usize)> =
+        sets.iter().map(bits::count).zip(0..).filter(|&(size, _)| size > 0).collect();
     order.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
     let mut kept = Vec::new();
     // For each 64 kept sets and each member, which of them have it.
@@ -48,7 +52,11 @@ fn maximal_sets(sets: &Matrix) -> Vec<usize> {
         let (head, tail) = members.split_at(members.len().min(4));
         let holds_all = |block: &[u64]| {
             let holders = head.iter().fold(u64::MAX, |holders, &member| holders & block[member]);
-            holders != 0 && tail.iter().try_fold(holders, |holders, &at| Some(holders & block[at]).filter(|&left| left != 0)).is_some()
+            holders != 0
+                && tail
+                    .iter()
+                    .try_fold(holders, |holders, &at| Some(holders & block[at]).filter(|&left| left != 0))
+                    .is_some()
         };
         if !index.chunks_exact(sets.columns()).rev().any(holds_all) {
             let start = kept.len() / 64 * sets.columns();
@@ -72,7 +80,8 @@ impl Problem {
             } else {
                 let by_row = problem.by_column.select(&columns).transposed();
                 let sizes: Vec<usize> = by_row.iter().map(bits::count).collect();
-                let (rows, by_row) = minimal_rows(columns.len(), &sizes, |at, row| row.copy_from_slice(by_row.row(at)));
+                let (rows, by_row) =
+                    minimal_rows(columns.len(), &sizes, |at, row| row.copy_from_slice(by_row.row(at)));
                 pending.push(Self::new(pick(&problem.rows, &rows), pick(&problem.columns, &columns), by_row));
             }
         }
@@ -96,7 +105,9 @@ impl Problem {
                 let mut reached = 0;
                 while reached < rows.len() {
                     reached = rows.len();
-                    rows.extend(bits::members(&left).filter(|&row| bits::meet(self.by_row.row(row), &columns)));
+                    rows.extend(
+                        bits::members(&left).filter(|&row| bits::meet(self.by_row.row(row), &columns)),
+                    );
                     for &row in &rows[reached..] {
                         bits::remove(&mut left, row);
                         bits::unite(&mut columns, self.by_row.row(row));

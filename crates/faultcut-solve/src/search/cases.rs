@@ -29,7 +29,8 @@ pub(super) struct Cases {
 
 impl Cases {
     pub fn new(space: &Space) -> Self {
-        let is_free = |factor: &Factor| factor.signals.len() < 32 && factor.cases.len() == 1 << factor.signals.len();
+        let is_free =
+            |factor: &Factor| factor.signals.len() < 32 && factor.cases.len() == 1 << factor.signals.len();
         let bound = || space.factors().iter().filter(|factor| !is_free(factor));
         let mut factor_of = vec![None; space.signal_count() + 1];
         for (at, factor) in bound().enumerate() {

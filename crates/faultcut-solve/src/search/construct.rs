@@ -33,9 +33,17 @@ struct Builder<'a, 'b> {
 
 /// Points that meet all of `objectives`, which a survey found possible; or nothing, if stopped first. The
 /// meter limits only the help that it takes from SAT.
-pub(super) fn construct(prover: &mut Prover, objectives: &Objectives, meter: &mut Meter) -> Option<Vec<Point>> {
+pub(super) fn construct(
+    prover: &mut Prover,
+    objectives: &Objectives,
+    meter: &mut Meter,
+) -> Option<Vec<Point>> {
     let circuit = &prover.conditions.circuit;
-    let open = objectives.rows().map(|(guard, codes)| Open { guard, codes: codes.to_vec(), count: bits::count(codes) });
+    let open = objectives.rows().map(|(guard, codes)| Open {
+        guard,
+        codes: codes.to_vec(),
+        count: bits::count(codes),
+    });
     let mut builder = Builder {
         justifier: Justifier::new(prover),
         program: Program::of(circuit, objectives.guards().chain([prover.conditions.domain()])),
@@ -55,7 +63,9 @@ pub(super) fn construct(prover: &mut Prover, objectives: &Objectives, meter: &mu
 
 impl Builder<'_, '_> {
     fn next_test(&mut self, meter: &mut Meter) -> Point {
-        self.open.sort_by_key(|row| Reverse(row.count));
+        // Without the noise, equal rows would come in one order every time and make the tests alike.
+        self.open
+            .sort_by_cached_key(|row| Reverse(row.count * (64 + bits::below(16, &mut self.justifier.rng))));
         let first = &self.open[0];
         let code = bits::random_member(&first.codes, &mut self.justifier.rng);
         let first = Objective { guard: first.guard, signal: Lit::from_code(code) };

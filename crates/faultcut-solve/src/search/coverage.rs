@@ -3,10 +3,10 @@
 //! Most objectives are met by any suite that meets the rest. So one that has no signal sleeps, and costs
 //! nothing, until a suite that meets all the waking ones is seen to miss it.
 
-use crate::demand::Demand;
 use super::{codes_in_lane, point_in_lane, write_point};
 use crate::bits::{self, below};
 use crate::circuit::{Circuit, Lit};
+use crate::demand::Demand;
 use crate::objective::Objective;
 use crate::program::{Program, word};
 use crate::space::Point;
@@ -36,7 +36,12 @@ impl Row {
     fn new(demand: &Demand) -> Self {
         let (open, sole) = (vec![0; demand.codes.len()], vec![0; demand.codes.len()]);
         let mut raised = open.clone();
-        demand.misses.iter().enumerate().filter(|&(_, &misses)| misses > 0).for_each(|(code, _)| bits::insert(&mut raised, code));
+        demand
+            .misses
+            .iter()
+            .enumerate()
+            .filter(|&(_, &misses)| misses > 0)
+            .for_each(|(code, _)| bits::insert(&mut raised, code));
         let (need, extra) = (demand.codes.clone(), demand.misses.clone());
         Self { guard: demand.guard, need, open, sole, raised, extra, owners: Vec::new() }
     }
@@ -86,7 +91,13 @@ pub(super) struct Coverage {
 }
 
 impl Coverage {
-    pub fn new(circuit: &Circuit, domain: Lit, demands: &[Demand], sleeping: Vec<Lit>, points: &[Point]) -> Self {
+    pub fn new(
+        circuit: &Circuit,
+        domain: Lit,
+        demands: &[Demand],
+        sleeping: Vec<Lit>,
+        points: &[Point],
+    ) -> Self {
         let rows: Vec<Row> = demands.iter().map(Row::new).collect();
         let mut coverage = Self {
             program: Program::of(circuit, rows.iter().map(|row| row.guard).chain([domain])),
@@ -103,7 +114,9 @@ impl Coverage {
         for (test, point) in points.iter().enumerate() {
             let values = &mut coverage.blocks[test / 64];
             write_point(values, point, test % 64);
-            coverage.tests.push(Slot { codes: codes_in_lane(values, point.len(), test % 64), rows: Vec::new() });
+            coverage
+                .tests
+                .push(Slot { codes: codes_in_lane(values, point.len(), test % 64), rows: Vec::new() });
         }
         coverage.enter_rows(0);
         coverage
@@ -125,7 +138,8 @@ impl Coverage {
 
     /// The waking objectives, with their weights.
     pub fn demands(&self) -> Vec<Demand> {
-        let demand = |row: &Row| Demand { guard: row.guard, codes: row.need.clone(), misses: row.extra.clone() };
+        let demand =
+            |row: &Row| Demand { guard: row.guard, codes: row.need.clone(), misses: row.extra.clone() };
         self.rows.iter().map(demand).collect()
     }
 
@@ -135,7 +149,8 @@ impl Coverage {
             let at = self.open_rows[below(self.open_rows.len(), rng)];
             (at, bits::random_member(&self.rows[at].open, rng))
         };
-        let drawn = (0..DRAWS).map(draw).max_by_key(|&(at, code)| self.rows[at].extra.get(code).unwrap_or(&0));
+        let drawn =
+            (0..DRAWS).map(draw).max_by_key(|&(at, code)| self.rows[at].extra.get(code).unwrap_or(&0));
         let (at, code) = drawn.expect("there was a draw");
         (at, Objective { guard: self.rows[at].guard, signal: Lit::from_code(code) })
     }
@@ -208,7 +223,8 @@ impl Coverage {
     fn refresh(&mut self, at: usize) {
         let mut members = std::mem::take(&mut self.members);
         members.clear();
-        let words = (0..self.blocks.len()).map(|block| word(&self.blocks[block], self.rows[at].guard) & self.lanes(block));
+        let words = (0..self.blocks.len())
+            .map(|block| word(&self.blocks[block], self.rows[at].guard) & self.lanes(block));
         members.extend(bits::members_of(words));
         let row = &mut self.rows[at];
         let was_open = !bits::is_empty(&row.open);

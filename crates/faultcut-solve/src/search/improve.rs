@@ -4,12 +4,12 @@
 //! missed, justifies it in all tests at once, and keeps the change in the one test where it loses least
 //! weight. An objective that costs more than it gains grows heavier, which drives the search out of local minima.
 
-use crate::demand::Demand;
 use super::Justifier;
 use super::coverage::{Coverage, Row};
 use crate::bits::{self, Matrix, below};
 use crate::budget::Meter;
 use crate::circuit::Lit;
+use crate::demand::Demand;
 use crate::objective::{Objective, signals};
 use crate::program::word;
 use crate::prover::Prover;
@@ -40,7 +40,14 @@ pub(super) struct Improver {
 }
 
 impl Improver {
-    pub fn new(prover: &Prover, demands: &[Demand], sleeping: Vec<Lit>, start: &[Point], best: Vec<Point>, seed: u64) -> Self {
+    pub fn new(
+        prover: &Prover,
+        demands: &[Demand],
+        sleeping: Vec<Lit>,
+        start: &[Point],
+        best: Vec<Point>,
+        seed: u64,
+    ) -> Self {
         let circuit = &prover.conditions.circuit;
         Self {
             coverage: Coverage::new(circuit, prover.conditions.domain(), demands, sleeping, start),
@@ -66,7 +73,9 @@ impl Improver {
                 }
                 self.drop_least_useful();
             }
-            meter.spend(std::mem::take(&mut self.coverage.work) + 8 * std::mem::take(&mut self.justifier.visits));
+            meter.spend(
+                std::mem::take(&mut self.coverage.work) + 8 * std::mem::take(&mut self.justifier.visits),
+            );
         }
     }
 
@@ -107,16 +116,19 @@ impl Improver {
             bits::unite(&mut wanted, &row.open);
         }
         bits::keep(&mut pinned, &slot.codes);
-        let free: Vec<Lit> = signals(&wanted).filter(|signal| !bits::has(&pinned, (!*signal).code())).collect();
+        let free: Vec<Lit> =
+            signals(&wanted).filter(|signal| !bits::has(&pinned, (!*signal).code())).collect();
         coverage.work += 100 + 4 * slot.rows.len() * slot.codes.len();
         if free.is_empty() {
             return;
         }
-        let (circuit, now, lane) = (&prover.conditions.circuit, &coverage.blocks[test / 64], 1 << (test % 64));
+        let (circuit, now, lane) =
+            (&prover.conditions.circuit, &coverage.blocks[test / 64], 1 << (test % 64));
         let is_needed = |row: &&Row| bits::meet(&row.sole, &slot.codes) || !bits::is_empty(&row.open);
         let kept: Vec<Lit> = rows().filter(is_needed).map(|row| row.guard).chain(signals(&pinned)).collect();
         let lane = justifier.hold(circuit, now, &kept, lane);
-        let gained = free.iter().filter(|&&signal| justifier.hold(circuit, now, &[signal], lane) != 0).count();
+        let gained =
+            free.iter().filter(|&&signal| justifier.hold(circuit, now, &[signal], lane) != 0).count();
         let inputs = 1..=prover.space.signal_count();
         trial[inputs.clone()].copy_from_slice(&now[inputs]);
         justifier.apply(trial, lane);
@@ -131,7 +143,8 @@ impl Improver {
         let mut blocks: Vec<usize> = (0..coverage.blocks.len()).collect();
         if blocks.len() > MOST_BLOCKS {
             blocks.rotate_left(below(coverage.blocks.len(), &mut self.justifier.rng));
-            blocks[1..].sort_by_key(|&at| word(&coverage.blocks[at], objective.guard) & coverage.lanes(at) == 0);
+            blocks[1..]
+                .sort_by_key(|&at| word(&coverage.blocks[at], objective.guard) & coverage.lanes(at) == 0);
             blocks.truncate(MOST_BLOCKS);
         }
         blocks
@@ -141,7 +154,8 @@ impl Improver {
         let now = &self.coverage.blocks[block];
         let resting = self.resting.filter(|test| test / 64 == block && self.coverage.tests.len() > 2);
         let lanes = self.coverage.lanes(block) & !resting.map_or(0, |test| 1 << (test % 64));
-        let lanes = self.justifier.hold(&prover.conditions.circuit, now, &[objective.guard, objective.signal], lanes);
+        let lanes =
+            self.justifier.hold(&prover.conditions.circuit, now, &[objective.guard, objective.signal], lanes);
         let inputs = 1..=prover.space.signal_count();
         self.trial[inputs.clone()].copy_from_slice(&now[inputs.clone()]);
         self.justifier.apply(&mut self.trial, lanes);

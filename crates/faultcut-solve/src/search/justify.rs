@@ -96,6 +96,14 @@ impl Justifier {
         good
     }
 
+    /// Holds one of `lits` in each of `lanes`, taking them in turn, and returns the lanes in which it could.
+    pub fn hold_each(&mut self, circuit: &Circuit, hints: &[u64], lits: &[Lit], lanes: u64) -> u64 {
+        let turn = |at: usize| (at..64).step_by(lits.len()).fold(0, |own, lane| own | 1 << lane);
+        lits.iter()
+            .enumerate()
+            .fold(0, |good, (at, &lit)| good | self.hold(circuit, hints, &[lit], lanes & turn(at)))
+    }
+
     /// Changes the signals in `lanes` so that all that is held there is true, and lets go of everything.
     pub fn apply(&mut self, values: &mut [u64], lanes: u64) {
         for &(lit, _) in self.trail.iter().filter(|(lit, _)| lit.gate() <= self.signals) {
@@ -129,7 +137,10 @@ impl Justifier {
                 self.trail.push((lit, new));
                 match walk.circuit.gates()[lit.gate()] {
                     Gate::False | Gate::Input => {}
-                    Gate::And(a, b) if !lit.is_inverted() => self.forced.extend([(a, new), (b, new)]),
+                    Gate::And(a, b) if !lit.is_inverted() => {
+                        good &= !(new & (self.held(!a) | self.held(!b)));
+                        self.forced.extend([(a, new), (b, new)]);
+                    }
                     Gate::And(..) | Gate::Xor(..) => self.choices.push((lit, new)),
                 }
             }

@@ -6,9 +6,9 @@ use crate::space::Point;
 
 /// The point in one lane of `values`, a word a gate.
 pub(crate) fn point_in_lane(values: &[u64], signals: usize, lane: usize) -> Point {
-    let mut point = Point::with_capacity(signals);
-    (0..signals).for_each(|at| point.set(at, values[at + 1] >> lane & 1 == 1));
-    point
+    let block =
+        |words: &[u64]| words.iter().rev().fold(0, |block, word| block << 1 | (word >> lane & 1) as usize);
+    Point::with_capacity_and_blocks(signals, values[1..=signals].chunks(usize::BITS as usize).map(block))
 }
 
 /// The codes of the signals' literals that hold in one lane, [`Lit::TRUE`] among them.

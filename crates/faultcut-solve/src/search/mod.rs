@@ -11,19 +11,21 @@ mod improve;
 mod justify;
 mod lane;
 mod pieces;
+mod surveyor;
 
 use rustc_hash::FxHashSet;
 
 pub(crate) use justify::Justifier;
 pub(crate) use lane::{codes_in_lane, point_in_lane, write_point};
+pub(crate) use surveyor::survey;
 
 use crate::bits;
 use crate::bound::Bound;
 use crate::budget::Meter;
 use crate::circuit::Lit;
 use crate::demand::Demand;
-use crate::fit;
 use crate::engine::Cover;
+use crate::fit;
 use crate::objective::Objectives;
 use crate::prover::Prover;
 use crate::space::Point;
@@ -78,18 +80,16 @@ struct Search<'a, 'b> {
 
 /// A small suite for `objectives`; or nothing, if stopped before there is one.
 pub(crate) fn cover(prover: &mut Prover, objectives: &Objectives) -> Option<Cover> {
-    let t = std::time::Instant::now();
     let (budget, work) = (prover.budget.clone(), work(prover.conditions.references as u64));
     let mut meter = Meter::new(&budget, work);
     let tests = construct::construct(prover, objectives, &mut Meter::new(&budget, work))?;
-    crate::trace!("construct {} {:?}", tests.len(), t.elapsed());
     let (sleeping, demands): (Vec<_>, Vec<_>) = Demand::each_of(objectives).partition(Demand::is_bare);
     let mut lower_bound = tests.len().min(1);
     let mut search = Search {
         pieces: vec![Piece { demands, tests, bound: Bound::default(), bounded: 0 }],
         sleeping: sleeping.into_iter().map(|demand| demand.guard).collect(),
         checks: Meter::new(&budget, (work / 3).max(LEAST_CHECKS)),
-        searches: crate::tune("SEED", 0) as u64 * 1000,
+        searches: 0,
         prover,
     };
     meter.lend(meter.left() / 128, |meter| search.improve(0, meter));
@@ -97,7 +97,6 @@ pub(crate) fn cover(prover: &mut Prover, objectives: &Objectives) -> Option<Cove
         if search.size() > lower_bound && !budget.stop.is_due() {
             meter.lend(meter.left() / 100 * round.share, |meter| search.run_round(round, meter));
             lower_bound = lower_bound.max(search.pieces.iter().map(|piece| piece.bound.tests).sum());
-            crate::trace!("round size {} bound {lower_bound} {:?} {:?}", search.size(), t.elapsed(), search.pieces.iter().filter(|p| p.is_open()).map(|p| (p.demands.len(), p.bound.apart.len(), p.bound.tests, p.tests.len())).collect::<Vec<_>>());
         }
     }
     let points = search.pieces.into_iter().flat_map(|piece| piece.tests).collect();
@@ -108,7 +107,7 @@ pub(crate) fn cover(prover: &mut Prover, objectives: &Objectives) -> Option<Cove
 /// number.
 fn work(atoms: u64) -> u64 {
     let steep = atoms.clamp(8, 60);
-    steep * (steep * 100).isqrt() * crate::tune("WORK", 500) as u64 * 1000 + atoms.saturating_sub(steep) * 12_000_000
+    steep * (steep * 100).isqrt() * 480_000 + atoms.saturating_sub(steep) * 12_000_000
 }
 
 impl Search<'_, '_> {
@@ -146,15 +145,26 @@ impl Search<'_, '_> {
         let guards: Vec<Lit> = demands.iter().map(|demand| demand.guard).collect();
         let points = |set: &[u64]| bits::members(set).map(|at| tests[at].clone()).collect();
         let mut spare = bits::full(tests.len());
-        for (own, own_tests) in self.checks.lend(self.checks.left() / 2, |meter| pieces::split(self.prover, &guards, &tests, meter)) {
+        for (own, own_tests) in self
+            .checks
+            .lend(self.checks.left() / 2, |meter| pieces::split(self.prover, &guards, &tests, meter))
+        {
             let inside: FxHashSet<Lit> = own.iter().map(|&at| guards[at]).collect();
-            let is_inside = |piece: &&Piece| piece.demands[..piece.bounded].iter().all(|demand| inside.contains(&demand.guard));
-            let bound = old.iter().filter(is_inside).fold(Bound::default(), |sum, piece| sum.add(&piece.bound));
+            let is_inside = |piece: &&Piece| {
+                piece.demands[..piece.bounded].iter().all(|demand| inside.contains(&demand.guard))
+            };
+            let bound =
+                old.iter().filter(is_inside).fold(Bound::default(), |sum, piece| sum.add(&piece.bound));
             let demands: Vec<Demand> = own.into_iter().map(|at| demands[at].clone()).collect();
             self.pieces.push(Piece { bounded: demands.len(), demands, tests: points(&own_tests), bound });
             bits::subtract(&mut spare, &own_tests);
         }
-        self.pieces.push(Piece { demands: Vec::new(), tests: points(&spare), bound: Bound::default(), bounded: 0 });
+        self.pieces.push(Piece {
+            demands: Vec::new(),
+            tests: points(&spare),
+            bound: Bound::default(),
+            bounded: 0,
+        });
         self.pieces.sort_by_key(|piece| piece.tests.len());
     }
 
@@ -167,8 +177,8 @@ impl Search<'_, '_> {
 
     fn ask_sat(&mut self, at: usize, meter: &mut Meter) {
         let Piece { demands, tests, bound, bounded } = &mut self.pieces[at];
-        let (size, suite) = fit::least_size(self.prover, &demands[..*bounded], &bound.apart, bound.tests..tests.len(), meter);
-        crate::trace!("  fit {} apart {} {}->{size} of {} {}", demands.len(), bound.apart.len(), bound.tests, tests.len(), suite.is_some());
+        let (size, suite) =
+            fit::least_size(self.prover, &demands[..*bounded], &bound.apart, bound.tests..tests.len(), meter);
         bound.tests = size;
         if let Some(suite) = suite.filter(|suite| !suite.is_empty()) {
             self.improve_from(at, &suite, meter);
@@ -184,10 +194,16 @@ impl Search<'_, '_> {
         let tests = std::mem::take(&mut self.pieces[at].tests);
         let others: Vec<Point> = self.pieces.iter().flat_map(|piece| piece.tests.iter().cloned()).collect();
         let met = pieces::holding(self.prover, &self.sleeping, &others);
-        let sleeping = self.sleeping.iter().zip(met.iter()).filter(|(_, met)| bits::is_empty(met)).map(|(&guard, _)| guard);
+        let sleeping = self
+            .sleeping
+            .iter()
+            .zip(met.iter())
+            .filter(|(_, met)| bits::is_empty(met))
+            .map(|(&guard, _)| guard);
         self.searches += 1;
         let piece = &mut self.pieces[at];
-        let mut improver = Improver::new(self.prover, &piece.demands, sleeping.collect(), start, tests, self.searches);
+        let mut improver =
+            Improver::new(self.prover, &piece.demands, sleeping.collect(), start, tests, self.searches);
         improver.run(self.prover, piece.bound.tests, meter);
         let known = piece.demands.len();
         (piece.demands, piece.tests) = (improver.coverage.demands(), improver.best);

@@ -3,15 +3,22 @@
 use crate::bits::{self, Matrix};
 use crate::budget::Meter;
 use crate::circuit::Lit;
+use crate::clash::plain_clashes;
 use crate::prover::{Found, Prover};
 use crate::space::Point;
 use crate::table::Table;
 
 /// The pieces: positions in `guards`, and the set of `points` on which any of those holds. One that could not
 /// be proven apart from the rest takes all the rest in.
-pub(super) fn split(prover: &mut Prover, guards: &[Lit], points: &[Point], meter: &mut Meter) -> Vec<(Vec<usize>, Vec<u64>)> {
+pub(super) fn split(
+    prover: &mut Prover,
+    guards: &[Lit],
+    points: &[Point],
+    meter: &mut Meter,
+) -> Vec<(Vec<usize>, Vec<u64>)> {
     let tests_of = holding(prover, guards, points);
     let guards_of = tests_of.transposed();
+    let clashes = plain_clashes(prover, guards);
     let mut left = bits::full(guards.len());
     let mut pieces = Vec::new();
     loop {
@@ -26,7 +33,10 @@ pub(super) fn split(prover: &mut Prover, guards: &[Lit], points: &[Point], meter
                     joining.extend(bits::members(tests_of.row(guard)).flat_map(mates));
                 }
             }
-            joining = neighbours(prover, guards, &piece, &left, meter);
+            let mut excluded = left.clone();
+            piece.iter().for_each(|&guard| bits::keep(&mut excluded, clashes.row(guard)));
+            let others = bits::members(&left).filter(|&guard| !bits::has(&excluded, guard)).collect();
+            joining = neighbours(prover, guards, &piece, others, meter);
         }
         if piece.is_empty() {
             return pieces;
@@ -37,26 +47,40 @@ pub(super) fn split(prover: &mut Prover, guards: &[Lit], points: &[Point], meter
     }
 }
 
-/// Some of the guards in `left` that can hold together with one of `piece`; none only if there are none.
-fn neighbours(prover: &mut Prover, guards: &[Lit], piece: &[usize], left: &[u64], meter: &mut Meter) -> Vec<usize> {
-    let others: Vec<usize> = bits::members(left).collect();
+/// Some of the guards in `others` that can hold together with one of `piece`; none only if there are none.
+fn neighbours(
+    prover: &mut Prover,
+    guards: &[Lit],
+    piece: &[usize],
+    others: Vec<usize>,
+    meter: &mut Meter,
+) -> Vec<usize> {
     if others.is_empty() || meter.is_spent() {
         return others;
     }
     let inside = prover.circuit().any(piece.iter().map(|&at| guards[at]));
     let outside: Vec<Lit> = others.iter().map(|&at| guards[at]).collect();
-    meter.spend(2 * prover.question_work());
+    meter.spend(prover.question_work() * (2 + outside.len() / 16));
     match prover.find_any(&[inside], &outside) {
         Found::Nothing => Vec::new(),
         Found::Unknown => others,
         Found::Point(point) => {
             let holds = holding(prover, &outside, &[point]);
-            others.into_iter().zip(holds.iter()).filter(|(_, row)| !bits::is_empty(row)).map(|(at, _)| at).collect()
+            others
+                .into_iter()
+                .zip(holds.iter())
+                .filter(|(_, row)| !bits::is_empty(row))
+                .map(|(at, _)| at)
+                .collect()
         }
     }
 }
 
 /// For each guard, those of `points` on which it holds.
 pub(super) fn holding(prover: &Prover, guards: &[Lit], points: &[Point]) -> Matrix {
-    Table::of_points(prover.space.signal_count(), points).evaluate(&prover.conditions.circuit, Lit::TRUE, guards)
+    Table::of_points(prover.space.signal_count(), points).evaluate(
+        &prover.conditions.circuit,
+        Lit::TRUE,
+        guards,
+    )
 }

@@ -10,12 +10,16 @@ fn listed() -> Request<'static> {
 }
 
 fn searched() -> Request<'static> {
-    Request { budget: Budget { most_listed: 0, effort: Effort::Quick, ..Budget::default() }, ..Request::default() }
+    Request {
+        budget: Budget { most_listed: 0, effort: Effort::Quick, ..Budget::default() },
+        ..Request::default()
+    }
 }
 
 fn solve(decision: &Decision, faults: FaultSet, request: &Request) -> (Catalogue, Suite) {
     let catalogue = Catalogue::new(decision, faults, None);
-    let suite = generate(decision, &catalogue, request).unwrap_or_else(|error| panic!("{}: {error}", decision.text));
+    let suite =
+        generate(decision, &catalogue, request).unwrap_or_else(|error| panic!("{}: {error}", decision.text));
     (catalogue, suite)
 }
 
@@ -23,7 +27,9 @@ fn solve(decision: &Decision, faults: FaultSet, request: &Request) -> (Catalogue
 fn true_minimum(sets: &[Vec<bool>]) -> usize {
     fn hits(sets: &[&Vec<usize>], barred: &mut Vec<usize>, size: usize) -> bool {
         let mut used: Vec<usize> = Vec::new();
-        let apart = sets.iter().filter(|set| set.iter().all(|input| !used.contains(input)).then(|| used.extend(**set)).is_some());
+        let apart = sets.iter().filter(|set| {
+            set.iter().all(|input| !used.contains(input)).then(|| used.extend(**set)).is_some()
+        });
         if apart.count() > size {
             return false;
         }
@@ -38,7 +44,8 @@ fn true_minimum(sets: &[Vec<bool>]) -> usize {
         barred.truncate(mark);
         found
     }
-    let mut sets: Vec<Vec<usize>> = sets.iter().map(|set| (0..set.len()).filter(|&at| set[at]).collect()).collect();
+    let mut sets: Vec<Vec<usize>> =
+        sets.iter().map(|set| (0..set.len()).filter(|&at| set[at]).collect()).collect();
     sets.retain(|set| !set.is_empty());
     sets.sort_by_key(Vec::len);
     (0..).find(|&size| hits(&sets.iter().collect::<Vec<_>>(), &mut Vec::new(), size)).unwrap()
@@ -54,14 +61,27 @@ fn hold_against_brute_force(shape: &Shape, count: usize, faults: &str) {
             let in_suite = detection_table(&decision, &catalogue, &inputs);
             for ((verdict, everywhere), in_suite) in suite.verdicts.iter().zip(&everywhere).zip(&in_suite) {
                 let detectable = everywhere.contains(&true);
-                assert_eq!(*verdict, if detectable { Verdict::Detected } else { Verdict::Equivalent }, "{}", decision.text);
+                assert_eq!(
+                    *verdict,
+                    if detectable { Verdict::Detected } else { Verdict::Equivalent },
+                    "{}",
+                    decision.text
+                );
                 assert_eq!(in_suite.contains(&true), detectable, "{}", decision.text);
             }
             let minimum = *minimum.get_or_insert_with(|| true_minimum(&everywhere));
             let (bound, size) = (suite.lower_bound.unwrap(), suite.tests.len());
             assert!(bound <= minimum && minimum <= size, "{}: {bound} <= {minimum} <= {size}", decision.text);
-            assert!(request.budget.most_listed == 0 || bound == minimum, "{}: {bound} < {minimum}", decision.text);
-            assert!(request.budget.most_listed == 0 || shape.traps || size == minimum, "{}: {size}", decision.text);
+            assert!(
+                request.budget.most_listed == 0 || bound == minimum,
+                "{}: {bound} < {minimum}",
+                decision.text
+            );
+            assert!(
+                request.budget.most_listed == 0 || shape.traps || size == minimum,
+                "{}: {size}",
+                decision.text
+            );
             replay(&decision, &catalogue, &suite).unwrap();
         }
     }
@@ -87,7 +107,10 @@ fn a_mutant_that_can_give_the_other_result_is_not_left_to_a_trap() {
     for decision in Shape::trapping().decisions(40) {
         for request in [listed(), searched()] {
             let (catalogue, suite) = solve(&decision, FaultSet::GENERAL, &request);
-            let (ours, all) = (Run::new(&decision, &catalogue, &suite.tests), Run::new(&decision, &catalogue, &domain(&decision)));
+            let (ours, all) = (
+                Run::new(&decision, &catalogue, &suite.tests),
+                Run::new(&decision, &catalogue, &domain(&decision)),
+            );
             for (id, _) in catalogue.iter() {
                 assert_eq!(ours.only_by_trap(id), all.only_by_trap(id), "{}", decision.text);
             }
@@ -105,7 +128,8 @@ fn a_class_chosen_without_the_harder_ones_gets_its_own_tests() {
 #[test]
 fn the_two_halves_bound_each_other_on_up_to_twelve_atoms() {
     for decision in (Shape { variables: 12, clauses: 12..=18, ..Shape::default() }).decisions(12) {
-        let [exact, rough] = [listed(), searched()].map(|request| solve(&decision, FaultSet::GENERAL, &request).1);
+        let [exact, rough] =
+            [listed(), searched()].map(|request| solve(&decision, FaultSet::GENERAL, &request).1);
         assert_eq!(exact.verdicts, rough.verdicts, "{}", decision.text);
         assert_eq!(exact.findings, rough.findings, "{}", decision.text);
         assert!(rough.lower_bound.unwrap() <= exact.tests.len(), "{}", decision.text);
@@ -123,7 +147,8 @@ fn mutants_that_are_detected_already_get_no_new_test() {
         let mut detected = FixedBitSet::with_capacity(catalogue.len());
         detected.extend((0..table.len()).filter(|&id| own.iter().any(|&test| table[id][test])));
         table.retain(|row| !own.iter().any(|&test| row[test]));
-        let suite = generate(&decision, &catalogue, &Request { detected: Some(&detected), ..listed() }).unwrap();
+        let suite =
+            generate(&decision, &catalogue, &Request { detected: Some(&detected), ..listed() }).unwrap();
         assert_eq!(suite.tests.len(), true_minimum(&table), "{}", decision.text);
     }
 }

@@ -1,9 +1,9 @@
 //! The solver, held against brute force.
 
-mod space;
-mod mcdc;
-mod engine;
 mod dnf;
+mod engine;
 mod explaining;
+mod mcdc;
+mod space;
 mod strategies;
 mod theorems;
