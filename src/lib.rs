@@ -70,3 +70,8 @@ pub use waiver::Waivers;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
+
+/// So does the README's.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

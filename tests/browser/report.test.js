@@ -152,9 +152,10 @@ test("a source tree shows one decision at a time, its finding first, and prints 
 test("a wide decision packs its inputs and draws the rest on request", () => {
   const wide = Array.from({ length: 150 }, (_, at) => `v${at}`).join(" && ");
   return withReport(["generate", "-e", wide, "--faults", "stuck-at"], 0, async (page) => {
-    assert.equal(await page.locator(".tests .packed").count(), 100);
+    assert.equal(await page.locator(".tests td.packed").count(), 100);
     await page.locator(".tests .more").click();
-    await page.locator(".tests tbody tr").nth(150).click();
+    assert.equal(await page.locator(".tests td.packed").count(), 151);
+    await page.locator(".tests td.expected.true").click();
     await page.locator(".drawing summary").click();
     await page.locator(".tree").waitFor();
     assert.equal(await page.locator(".tree g.decisive").count(), 151);

@@ -5,7 +5,7 @@ use std::io;
 use faultcut_logic::Decision;
 use serde::Serialize;
 
-use super::suite::SuiteView;
+use super::suite::{Scene, SuiteView};
 use super::tree::Tree;
 use crate::report::{Comparison, Contender, Head, Report, ScoreReport, SuiteReport, Tally};
 
@@ -51,11 +51,11 @@ pub struct StrategyView<'a> {
 pub trait Illustrated: Report {
     fn head(&self) -> &Head;
 
-    fn body(&self, decision: &Decision, tree: &Tree) -> io::Result<Body<'_>>;
+    fn body(&self, scene: &Scene) -> io::Result<Body<'_>>;
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(report: &'a impl Illustrated, decision: &Decision) -> io::Result<Self> {
+    pub fn new(report: &'a impl Illustrated, decision: &Decision, room: usize) -> io::Result<Self> {
         let (head, tree) = (report.head(), Tree::new(decision));
         Ok(Self {
             name: &head.name,
@@ -68,7 +68,7 @@ impl<'a> Entry<'a> {
             assumptions: &head.assumptions,
             notes: &head.notes,
             status: report.status().code(),
-            body: report.body(decision, &tree)?,
+            body: report.body(&Scene { decision, tree: &tree, room })?,
             tree,
         })
     }
@@ -79,8 +79,8 @@ impl Illustrated for SuiteReport {
         &self.head
     }
 
-    fn body(&self, decision: &Decision, tree: &Tree) -> io::Result<Body<'_>> {
-        Ok(Body::Suite(Box::new(SuiteView::new(self, decision, tree)?)))
+    fn body(&self, scene: &Scene) -> io::Result<Body<'_>> {
+        Ok(Body::Suite(Box::new(SuiteView::new(self, scene)?)))
     }
 }
 
@@ -89,8 +89,8 @@ impl Illustrated for ScoreReport {
         &self.suite.head
     }
 
-    fn body(&self, decision: &Decision, tree: &Tree) -> io::Result<Body<'_>> {
-        Ok(Body::Suite(Box::new(SuiteView::new(self, decision, tree)?.with_score(self))))
+    fn body(&self, scene: &Scene) -> io::Result<Body<'_>> {
+        Ok(Body::Suite(Box::new(SuiteView::new(self, scene)?.with_score(self, scene.room))))
     }
 }
 
@@ -99,7 +99,7 @@ impl Illustrated for Comparison {
         &self.head
     }
 
-    fn body(&self, _: &Decision, _: &Tree) -> io::Result<Body<'_>> {
+    fn body(&self, _: &Scene) -> io::Result<Body<'_>> {
         Ok(Body::Comparison {
             faults: self.faults.iter().map(|counts| [counts.faults.to_string(), counts.sentence()]).collect(),
             strategies: self.strategies.iter().map(StrategyView::new).collect(),

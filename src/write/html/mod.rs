@@ -39,15 +39,21 @@ const TAIL: &str = concat!(
     "</script>\n</html>\n",
 );
 
+/// How many survivors are listed in all, beyond a few for each missing test, and how many for one decision.
+const ROOM: usize = 40_000;
+const MOST_ROOM: usize = 1000;
+
 pub(super) struct Html<'a, W> {
     out: W,
     directory: Directory<'a>,
+    room: usize,
     separator: &'static str,
 }
 
 impl<'a, W: Write> Html<'a, W> {
     pub fn new(out: W, layout: &Layout, subjects: &'a [Subject]) -> io::Result<Self> {
-        let mut html = Self { out, directory: Directory::new(subjects), separator: "\n" };
+        let room = (ROOM / subjects.len().max(1)).clamp(20, MOST_ROOM);
+        let mut html = Self { out, directory: Directory::new(subjects), room, separator: "\n" };
         let classes = FaultClass::ALL.map(|class| [class.name(), class.description()]);
         let source_files = layout.overview.as_ref().map(|census| census.files.len());
         html.out.write_all(HEAD.as_bytes())?;
@@ -66,7 +72,7 @@ impl<'a, W: Write> Html<'a, W> {
 
 impl<W: Write, R: Illustrated> Writer<R> for Html<'_, W> {
     fn write(&mut self, report: &R) -> io::Result<()> {
-        let entry = Entry::new(report, self.directory.decision(report.head())?)?;
+        let entry = Entry::new(report, self.directory.decision(report.head())?, self.room)?;
         let separator = std::mem::replace(&mut self.separator, ",\n");
         self.put(separator, &entry)
     }

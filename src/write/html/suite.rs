@@ -16,8 +16,15 @@ use crate::show::{Assessment, Rule, shortened};
 const MOST_TESTS: usize = 10_000;
 const MOST_REMARKS: usize = 200;
 const MOST_FAULTS: usize = 20;
-const MOST_SURVIVORS: usize = 1000;
 const LONGEST_CHANGE: usize = 300;
+
+/// What a view needs besides its report.
+pub struct Scene<'a> {
+    pub decision: &'a Decision,
+    pub tree: &'a Tree,
+    /// How many survivors, and how many undecided faults, it may list.
+    pub room: usize,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -99,7 +106,7 @@ struct Pairs<'a> {
 }
 
 impl<'a> SuiteView<'a> {
-    pub fn new(report: &'a impl Assessment, decision: &Decision, tree: &Tree) -> io::Result<Self> {
+    pub fn new(report: &'a impl Assessment, scene: &Scene) -> io::Result<Self> {
         let suite = report.suite();
         let tests = suite.tests.iter().take(MOST_TESTS);
         let mut view = Self {
@@ -113,37 +120,38 @@ impl<'a> SuiteView<'a> {
             tests: tests.map(|test| Row::of_test(test, suite.given.is_some())).collect(),
             findings: suite.findings.len(),
             remarks: remarks(report),
-            undecided: FaultList::of(&suite.undecided, MOST_SURVIVORS),
+            undecided: FaultList::of(&suite.undecided, scene.room),
             by_trap: FaultList::of(&suite.by_trap, MOST_FAULTS),
             reliances: reliances(suite),
             mcdc: suite.mcdc.iter().map(Pairs::new).collect(),
             wanted: Vec::new(),
             waived: report.waivers(),
         };
-        view.add_traces(suite, decision, tree)?;
+        view.add_traces(suite, scene)?;
         Ok(view)
     }
 
     /// A row that is outside the domain or has open values has no one way through the tree.
-    fn add_traces(&mut self, suite: &SuiteReport, decision: &Decision, tree: &Tree) -> io::Result<()> {
+    fn add_traces(&mut self, suite: &SuiteReport, scene: &Scene) -> io::Result<()> {
         let is_inside =
             |at: usize| suite.tests[at].flaw().is_none_or(|it| it.kind == FlawKind::WrongExpected);
         let traced: Vec<_> =
             (0..self.tests.len()).filter(|&at| is_inside(at) && !self.tests[at].is_open).collect();
         let values: Vec<_> = traced.iter().map(|&at| suite.tests[at].inputs.values.as_slice()).collect();
-        let traces = tree.trace(decision, &values)?;
+        let traces = scene.tree.trace(scene.decision, &values)?;
         traced.iter().zip(traces.states).for_each(|(&at, states)| self.tests[at].states = Some(states));
-        if self.mcdc.is_empty() && suite.given.is_none() && traced.len() == suite.tests.len() {
+        let is_sound = traced.len() == suite.tests.len() && self.tests.iter().all(|row| row.flaw.is_none());
+        if self.mcdc.is_empty() && is_sound {
             let (form, impossible, missing) = (McdcForm::Masking.name(), Vec::new(), Vec::new());
             self.mcdc.push(Pairs { form, claim: None, pairs: traces.pairs, impossible, missing });
         }
         Ok(())
     }
 
-    pub fn with_score(mut self, score: &'a ScoreReport) -> Self {
+    pub fn with_score(mut self, score: &'a ScoreReport, room: usize) -> Self {
         let needless: FxHashSet<_> = score.needless.iter().collect();
         self.tests.iter_mut().for_each(|row| row.is_needless = needless.contains(&row.id));
-        let most = (MOST_SURVIVORS / score.survivors.len().max(1)).max(3);
+        let most = (room / score.survivors.len().max(1)).max(3);
         let wanted = score.survivors.iter().zip(1..).map(|(group, number)| Row {
             faults: Some(FaultList::of(&group.faults, most)),
             ..Row::new(format!("new {number}"), &group.inputs, group.expected)

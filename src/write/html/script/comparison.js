@@ -144,14 +144,18 @@ function survivorTable({ strategies }) {
   const losers = strategies.filter((it) => it.survivors.length > 0);
   const counts = losers.map((it) => new Map(it.survivors));
   const classes = [...CLASSES.keys()].filter((name) => counts.some((it) => it.has(name)));
-  const { element } = table([heading("Class"), ...losers.map((it) => heading(it.title, true))], classes, (name) =>
-    html(
-      "tr",
-      {},
-      html("th", { scope: "row", title: CLASSES.get(name) }, name),
-      counts.map((it) => countCell(it.get(name) ?? 0)),
-    ),
+  const { element } = table(
+    [heading("Class"), ...losers.map((it) => heading(it.title.replace(" ", "\n"), true))],
+    classes,
+    (name) =>
+      html(
+        "tr",
+        {},
+        html("th", { scope: "row", title: CLASSES.get(name) }, name),
+        counts.map((it) => countCell(it.get(name) ?? 0)),
+      ),
   );
+  element.classList.add("whole");
   return classes.length > 0 && block("Survivors by class", element);
 }
 

@@ -69,13 +69,14 @@ function suiteView(decision, suite, text) {
   const tests = testTable(suite, (row) => {
     for (const lamp of [text, tree]) lamp.light(row.states);
     reason.replaceChildren();
-    fill(reason, {}, reasonFor(decision.tree, suite, row, tests.isPacked));
+    fill(reason, {}, reasonFor(decision.tree, suite, row, Boolean(tests.key)));
   });
   const isLit = !paper.isPrinting && suite.tests.length > 0;
   if (isLit) tests.choose(firstChoice(suite), false);
   const rest = leftOut(suite.size - suite.tests.length, "test");
   const listing =
-    suite.size > 0 && fill(block("Tests", isLit && legend(), tests.element, rest), { class: "block listing" }, []);
+    suite.size > 0 &&
+    fill(block("Tests", isLit && legend(), tests.element, tests.key, rest), { class: "block listing" }, []);
   const aside = html("aside", {}, tree.element, domain(decision), finePrint(suite));
   return [
     html("div", { class: "claim" }, html("p", {}, suite.claim), sizeAgainstBound(suite)),

@@ -14,6 +14,7 @@ const STATES = {
 /** @type {Record<string, string>} */
 const OPERATORS = { "&&": "and", "||": "or", "^": "xor", "!": "not", "->": "→", "<->": "↔" };
 
+const MOST_IN_VIEW = 30;
 const ROW = 26;
 const LEVEL = 54;
 const CHARACTER = 7.3;
@@ -42,11 +43,17 @@ function markedText(tree) {
   const element = html("div", { class: "formula", tabindex: 0 }, pieces);
   const nodes = clauseNodes(tree);
   /** @type {Lamp["light"]} */
-  const light = (states) =>
+  const light = (states) => {
     nodes.forEach((node, clause) => {
       const [classes, value] = stateOf(states, node);
       fill(element.children[clause], { class: `clause ${classes}`, "data-value": value }, []);
     });
+    // A long text scrolls in its box. The box has its size only once it is on the page.
+    requestAnimationFrame(() => {
+      const first = element.querySelector(".decisive");
+      if (nodes.length > MOST_IN_VIEW && first instanceof HTMLElement) element.scrollTop = first.offsetTop - ROW;
+    });
+  };
   return { element, light };
 }
 

@@ -134,7 +134,8 @@ function chosenDecisions(columns) {
     return words.every((word) => text.includes(word)) && (!choice.onlyAttention || needsAttention(it));
   });
   const key =
-    columns.find((it) => it.title === choice.column)?.key ?? ((it) => (needsAttention(it) ? standingOf(it).rank : 9));
+    columns.find((it) => it.title === choice.column)?.key ??
+    ((it) => (needsAttention(it) ? Math.min(standingOf(it).rank, 4) : 9));
   const keyed = chosen.map((decision) => ({ decision, key: key(decision) }));
   const sign = choice.isDescending ? -1 : 1;
   keyed.sort(({ key: a }, { key: b }) => sign * (typeof a === "string" ? byName(a, String(b)) : a - Number(b)));

@@ -23,7 +23,12 @@ function inputColumns(inputs, rows) {
   const headings = alone.map((at) =>
     html("th", { scope: "col", class: isUpright ? "input upright" : "input" }, html("span", {}, inputs[at])),
   );
-  if (packed.size) headings.unshift(heading(`${counted(packed.size, "truth value")}, in the order of the domain`));
+  const firsts = truths.filter((_, at) => at % 10 === 0).map((at) => `${inputs[at].slice(0, 9)}…`.padEnd(11));
+  const ruler = paper.isPrinting ? "Truth values, in tens" : firsts.join("");
+  if (packed.size) headings.unshift(html("th", { scope: "col", class: "packed" }, ruler));
+  const order = () => [code(truths.map((at) => inputs[at]).join(", "))];
+  const key =
+    packed.size > 0 && fold([`The order of the ${grouped(packed.size)} truth values`], paper.isPrinting, order);
   /** @param {Row} row */
   const cells = ({ values }) => [
     packed.size > 0 &&
@@ -37,7 +42,7 @@ function inputColumns(inputs, rows) {
       ),
     ...alone.map((at) => html("td", { class: values[at] === "T" ? "value true" : "value" }, values[at])),
   ];
-  return { headings, cells, packed, width };
+  return { headings, cells, key, width };
 }
 
 /** @type {(row: Row) => HTMLElement} */
@@ -63,11 +68,21 @@ const tagsOf = (row) => [
 ];
 
 /**
- * On paper no test can be chosen, so each row gives its reason in short.
- * @type {(row: Row) => Child[]}
+ * The clauses whose pairs have a test, if the suite was made to have pairs.
+ * @type {(suite: Suite, test: number) => number[]}
  */
-const shortReason = ({ flaw, faults }) => {
-  if (flaw || !faults?.count) return prose(flaw ?? "");
+const pairedClauses = ({ mcdc }, test) =>
+  !IS_SCORE && mcdc[0]?.claim ? mcdc[0].pairs.flatMap((pair, clause) => (pair?.includes(test) ? [clause] : [])) : [];
+
+/**
+ * On paper no test can be chosen, so each row gives its reason in short.
+ * @type {(suite: Suite, test: number) => Child[]}
+ */
+const shortReason = (suite, test) => {
+  const { flaw, faults } = suite.tests[test];
+  if (flaw) return prose(flaw);
+  if (!faults?.count)
+    return [pairedClauses(suite, test).length > 0 ? "none; it is in an MC/DC pair" : faults && "none"];
   return [...prose(faults.listed[0][1]), faults.count > 1 && ` and ${grouped(faults.count - 1)} more`];
 };
 
@@ -87,7 +102,7 @@ function testTable(suite, onChoice) {
       html("th", { scope: "row" }, row.id, tagsOf(row)),
       expectedCell(row),
       columns.cells(row),
-      paper.isPrinting && html("td", { class: "reason" }, shortReason(row)),
+      paper.isPrinting && html("td", { class: "reason" }, shortReason(suite, at)),
       !paper.isPrinting && html("td", { class: "number faint" }, row.faults && counted(row.faults.count, "fault")),
     ),
   );
@@ -110,7 +125,7 @@ function testTable(suite, onChoice) {
   element.classList.add("tests");
   element.firstElementChild?.setAttribute("role", "grid");
   const isNarrow = columns.width + (suite.tests.at(-1)?.id.length ?? 0) <= NARROW + 8;
-  return { element, choose, isNarrow, isPacked: columns.packed.size > 0 };
+  return { element, choose, isNarrow, key: columns.key };
 }
 
 /**
@@ -159,6 +174,7 @@ function soleFaults({ faults, isNeedless }) {
  * @returns {Child[]}
  */
 function reasonFor(tree, suite, row, namesInputs) {
+  const paired = pairedClauses(suite, suite.tests.indexOf(row)).map((clause) => clauseText(tree, clause));
   const trueInputs = () => [code(suite.inputs.filter((_, at) => row.values[at] === "T").join(", ") || "none")];
   return [
     html("h3", {}, `Test ${row.id}`),
@@ -168,6 +184,14 @@ function reasonFor(tree, suite, row, namesInputs) {
     row.sets && html("p", {}, `A point of ${row.sets.join(", ")}.`),
     row.byTrap && html("p", {}, "It reaches a trap in a faulty decision that the suite detects in no other way."),
     ...soleFaults(row),
+    paired.length > 0 &&
+      html(
+        "p",
+        {},
+        "It is in the MC/DC pair of ",
+        paired.flatMap((it, at) => [at > 0 && ", ", code(it)]),
+        ".",
+      ),
     namesInputs && fold(["The inputs that are true"], false, trueInputs),
   ];
 }

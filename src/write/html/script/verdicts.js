@@ -1,6 +1,7 @@
 // What a suite achieves: first what needs attention, then the classes, the pairs and the fine print.
 
 const MOST_UNFOLDED = 24;
+const FIRST_REMARKS = 5;
 
 /**
  * @param {Suite} suite
@@ -26,6 +27,15 @@ function survivors(suite) {
 /** @type {(tone: Tone | "calm", title: string, ...children: (Child | Child[])[]) => HTMLElement} */
 const callout = (tone, title, ...children) => fill(block(title, ...children), { class: `block callout ${tone}` }, []);
 
+/** @param {HTMLElement[]} items */
+function remarkList(items) {
+  /** @type {(some: HTMLElement[]) => HTMLElement[]} */
+  const list = (some) => [html("ul", { class: "remarks" }, some)];
+  if (paper.isPrinting || items.length <= FIRST_REMARKS + 1) return list(items);
+  const rest = items.slice(FIRST_REMARKS);
+  return [...list(items.slice(0, FIRST_REMARKS)), fold([`${grouped(rest.length)} more`], false, () => list(rest))];
+}
+
 /** @type {(suite: Suite) => Child[]} */
 function attention(suite) {
   const { remarks, undecided, waived } = suite;
@@ -37,7 +47,7 @@ function attention(suite) {
       callout(
         remarks.listed.some(([status]) => status === 1) ? "bad" : "warn",
         remarks.count <= suite.findings ? "Findings" : "To look at",
-        html("ul", { class: "remarks" }, items),
+        remarkList(items),
         leftOut(remarks.count - items.length, "remark"),
       ),
     undecided.count > 0 &&
