@@ -57,7 +57,10 @@ pub(crate) fn solve(
     }
     let request = Request { budget: options.budget.clone(), detected, ends: &ends };
     let solved = match options.mcdc {
-        Some(form) => generate_mcdc(decision, catalogue, &request, form, &sound_rows(rows.unwrap_or_default())).map(|(suite, pairs)| (suite, Some(pairs))),
+        Some(form) => {
+            generate_mcdc(decision, catalogue, &request, form, &sound_rows(rows.unwrap_or_default()))
+                .map(|(suite, pairs)| (suite, Some(pairs)))
+        }
         None => faultcut_solve::generate(decision, catalogue, &request).map(|suite| (suite, None)),
     };
     solved.map_err(|error| Problem::of_solver(error, decision))

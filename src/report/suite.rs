@@ -7,7 +7,10 @@ use faultcut_solve::End;
 use serde::{Serialize, Serializer};
 
 use super::test::{add_reasons, mark_traps};
-use super::{ClassTally, Faults, FindingReport, McdcReport, Point, RelianceReport, Spelling, Tally, TestReport, as_text};
+use super::{
+    ClassTally, Faults, FindingReport, McdcReport, Point, RelianceReport, Spelling, Tally, TestReport,
+    as_text,
+};
 use crate::{Options, Subject, source};
 
 /// What every report says of its decision.

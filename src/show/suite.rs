@@ -28,7 +28,9 @@ impl Report for SuiteReport {
 
     fn status(&self) -> Status {
         let is_unsure = |test: &TestReport| test.flaw().is_some_and(|flaw| flaw.kind == FlawKind::Undecided);
-        let is_incomplete = self.mutants.undecided > 0 || self.tests.iter().any(is_unsure) || self.mcdc.iter().any(|form| form.undecided > 0);
+        let is_incomplete = self.mutants.undecided > 0
+            || self.tests.iter().any(is_unsure)
+            || self.mcdc.iter().any(|form| form.undecided > 0);
         Status::Incomplete.when(is_incomplete).max(Status::FallsShort.when(self.has_wrong_outcomes()))
     }
 
@@ -36,7 +38,12 @@ impl Report for SuiteReport {
         let undecided = self.undecided.listed.iter().take(MOST_UNDECIDED);
         let undecided = undecided.map(|fault| format!("undecided: {}", fault.summary()));
         let findings = self.main_findings().iter().take(MOST_FINDINGS).map(|finding| finding.message.clone());
-        self.complaints().map(|(_, text)| text).chain(undecided).chain(findings).chain(self.mcdc_warnings()).collect()
+        self.complaints()
+            .map(|(_, text)| text)
+            .chain(undecided)
+            .chain(findings)
+            .chain(self.mcdc_warnings())
+            .collect()
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use faultcut::write::Format;
-use faultcut::{McdcForm, Effort, FaultSet};
+use faultcut::{Effort, FaultSet, McdcForm};
 
 use crate::input::InputArgs;
 use crate::select::Selection;

@@ -1,9 +1,9 @@
 //! The subcommands: each has its arguments and a `run`.
 
 pub mod compare;
+pub mod diagnose;
 pub mod explain;
 pub mod extract;
 pub mod generate;
-pub mod diagnose;
 pub mod score;
 pub mod support;

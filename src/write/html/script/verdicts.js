@@ -65,7 +65,8 @@ function attention(suite) {
 /** @param {Suite} suite */
 function sizeAgainstBound({ size, bound }) {
   if (bound === null) return null;
-  const words = size === bound ? "no complete suite is smaller" : `at most ${grouped(size - bound)} above the minimum`;
+  const words =
+    size === bound ? "no smaller suite meets the request" : `at most ${grouped(size - bound)} above the minimum`;
   const label = `${counted(size, "test")}, lower bound ${grouped(bound)}: ${words}`;
   return html(
     "p",
