@@ -17,6 +17,11 @@ pub enum Effort {
 }
 
 impl Effort {
+    /// The next effort down, if there is one.
+    pub(crate) fn lower(self) -> Self {
+        if self == Self::Thorough { Self::Normal } else { Self::Quick }
+    }
+
     /// What an amount of work at normal effort becomes at this one.
     pub fn scale(self, normal: u64) -> u64 {
         match self {

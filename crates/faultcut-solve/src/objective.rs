@@ -42,10 +42,12 @@ impl Objectives {
         let mut signals = signals.into_iter().peekable();
         if signals.peek().is_some() {
             let row = self.rows.entry(guard).or_default();
-            for signal in signals {
-                row.resize(row.len().max(bits::words_for(signal.code() + 1)), 0);
+            signals.for_each(|signal| {
+                if row.len() <= signal.code() / 64 {
+                    row.resize(signal.code() / 64 + 1, 0);
+                }
                 bits::insert(row, signal.code());
-            }
+            });
         }
     }
 

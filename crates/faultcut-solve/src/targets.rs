@@ -7,6 +7,7 @@ use faultcut_logic::{Catalogue, Certificate, Family, Insertion, Literal, MutantI
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use crate::bits;
 use crate::circuit::Lit;
 use crate::conditions::{Showing, literal};
 use crate::objective::{Objective, Objectives};
@@ -26,22 +27,42 @@ pub struct Targets {
     showing: Showing,
 }
 
-/// The two ways in which a family's member can show, either of which may be absent.
-fn ways(
-    prover: &Prover,
-    showing: Showing,
-    family: &Family,
-) -> impl Fn(Literal) -> Option<[Option<Objective>; 2]> {
-    let [is_false, is_true] = prover.conditions.influence_shown(showing, family.tree, family.site).decides;
-    move |other| {
-        let raised = Objective { guard: is_false, signal: literal(other) };
-        let lowered = Objective { guard: is_true, signal: !literal(other) };
-        let ways = [
-            (family.insertion != Insertion::And).then_some(raised),
-            (family.insertion != Insertion::Or).then_some(lowered),
-        ];
-        (prover.conditions.trap(family.tree, other.atom) == Lit::FALSE).then_some(ways)
+/// The ways in which a family's members can show: where its site decides and is false, and where it is true.
+struct Ways {
+    guards: [Lit; 2],
+    /// Whether the family's insertion can change the site from that value.
+    apply: [bool; 2],
+}
+
+impl Ways {
+    fn new(prover: &Prover, showing: Showing, family: &Family) -> Self {
+        Self {
+            guards: prover.conditions.influence_shown(showing, family.tree, family.site).decides,
+            apply: [family.insertion != Insertion::And, family.insertion != Insertion::Or],
+        }
     }
+
+    /// Where the member that brings in `other` shows in one way.
+    #[inline]
+    fn objective(&self, way: usize, other: Literal) -> Objective {
+        Objective { guard: self.guards[way], signal: literal(other).inverted_if(way == 1) }
+    }
+
+    /// Tells for each member which ways `set` has, as two bits.
+    fn among<'a>(&self, set: &'a Objectives) -> impl Fn(Literal) -> u8 + use<'a> {
+        let [raised, lowered] =
+            [0, 1].map(|way| if self.apply[way] { set.row(self.guards[way]) } else { &[] });
+        move |other| {
+            let code = literal(other).code();
+            u8::from(bits::has(raised, code)) | u8::from(bits::has(lowered, code ^ 1)) << 1
+        }
+    }
+}
+
+/// Whether the member that brings in `other` can trap, and so needs a condition of its own.
+#[inline]
+fn can_trap(prover: &Prover, family: &Family, other: Literal) -> bool {
+    prover.conditions.trap(family.tree, other.atom) != Lit::FALSE
 }
 
 impl Targets {
@@ -108,24 +129,30 @@ impl Targets {
         is_wanted: impl Fn(MutantId) -> bool,
         explicit: &mut Vec<MutantId>,
     ) {
-        let ways = ways(prover, self.showing, family);
+        let ways = Ways::new(prover, self.showing, family);
+        let mut wanted = [Vec::new(), Vec::new()];
+        let (possible, unknown) = (ways.among(&self.survey.possible), ways.among(&self.survey.unknown));
+        let asked = ways.among(&self.objectives);
         for (id, other) in catalogue.members(family) {
-            let Some(ways) = ways(other) else {
-                explicit.push(id);
-                continue;
-            };
-            let mut open = ways.into_iter().flatten().filter(|&way| !self.survey.rules_out(way));
-            match (open.next(), open.next()) {
-                (None, _) => {}
-                (Some(way), None) => self.settle(id, way, is_wanted(id)),
-                (Some(one), Some(other))
-                    if self.objectives.contains(one) || self.objectives.contains(other) =>
-                {
-                    self.verdicts[id.index()] = Verdict::Survived;
+            let verdict = &mut self.verdicts[id.index()];
+            match (possible(other), unknown(other)) {
+                _ if can_trap(prover, family, other) => explicit.push(id),
+                (0, 0) => {}
+                (0, 0b01 | 0b10) => *verdict = Verdict::Undecided,
+                _ if asked(other) != 0 => *verdict = Verdict::Survived,
+                (only @ (0b01 | 0b10), 0) => {
+                    *verdict = Verdict::Survived;
+                    let way = usize::from(only >> 1);
+                    wanted[way].extend(is_wanted(id).then(|| ways.objective(way, other).signal));
                 }
-                (Some(_), Some(_)) => explicit.push(id),
+                _ => explicit.push(id),
             }
         }
+        drop(asked);
+        ways.guards
+            .into_iter()
+            .zip(wanted)
+            .for_each(|(guard, signals)| self.objectives.extend_row(guard, signals));
     }
 
     fn add_explicit(
@@ -161,12 +188,13 @@ impl Targets {
             |id, objective| _ = names.entry(objective).and_modify(|name| _ = name.get_or_insert(id));
         self.explicit.iter().for_each(|&(id, lit)| offer(id, lit.into()));
         for family in &catalogue.families {
-            let ways = ways(prover, self.showing, family);
-            for (id, other) in catalogue.members(family) {
-                let mut open =
-                    ways(other).into_iter().flatten().flatten().filter(|&way| !self.survey.rules_out(way));
-                if let (Some(way), None) = (open.next(), open.next()) {
-                    offer(id, way);
+            let ways = Ways::new(prover, self.showing, family);
+            let (possible, unknown) = (ways.among(&self.survey.possible), ways.among(&self.survey.unknown));
+            for (id, other) in
+                catalogue.members(family).filter(|&(_, other)| !can_trap(prover, family, other))
+            {
+                if let (only @ (0b01 | 0b10), 0) = (possible(other), unknown(other)) {
+                    offer(id, ways.objective(usize::from(only >> 1), other));
                 }
             }
         }
@@ -189,12 +217,13 @@ impl Targets {
 fn family_objectives(prover: &Prover, showing: Showing, catalogue: &Catalogue) -> Objectives {
     let mut objectives = Objectives::default();
     for family in &catalogue.families {
-        let ways = ways(prover, showing, family);
-        for side in 0..2 {
-            let mut ways = catalogue.members(family).filter_map(|(_, other)| ways(other)?[side]).peekable();
-            if let Some(&Objective { guard, .. }) = ways.peek() {
-                objectives.extend_row(guard, ways.map(|way| way.signal));
-            }
+        let ways = Ways::new(prover, showing, family);
+        for way in (0..2).filter(|&way| ways.apply[way]) {
+            let others = catalogue
+                .members(family)
+                .map(|(_, other)| other)
+                .filter(|&other| !can_trap(prover, family, other));
+            objectives.extend_row(ways.guards[way], others.map(|other| ways.objective(way, other).signal));
         }
     }
     objectives

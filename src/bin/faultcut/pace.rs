@@ -1,7 +1,7 @@
 //! Shares a time limit among decisions, so that the first few do not use it all up.
 //!
 //! Each gets a part of the time that is left, by its size. One that has no suite by then starts over at the
-//! least effort, with all the time that there is.
+//! least effort, with half of what is left.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -31,16 +31,17 @@ impl Pace {
         let Some(deadline) = options.budget.stop.deadline else { return work(options) };
         let waiting = self.waiting.fetch_sub(weight(subject), Ordering::Relaxed);
         let share = (self.jobs as f64 * weight(subject) as f64 / waiting as f64).min(1.0);
-        let (now, mut options) = (Instant::now(), options.clone());
-        options.budget.stop.deadline = Some(now + deadline.saturating_duration_since(now).mul_f64(share));
-        let first = work(&options);
-        options.budget.stop.deadline = Some(deadline);
-        if first.as_ref().is_err_and(|problem| problem.status == Status::Incomplete)
-            && !options.budget.stop.is_due()
-        {
-            options.budget.effort = Effort::Quick;
-            return work(&options);
+        let within = |share: f64, effort| {
+            let (now, mut options) = (Instant::now(), options.clone());
+            options.budget.effort = effort;
+            options.budget.stop.deadline = Some(now + deadline.saturating_duration_since(now).mul_f64(share));
+            work(&options)
+        };
+        match within(share, options.budget.effort) {
+            Err(problem) if problem.status == Status::Incomplete && !options.budget.stop.is_due() => {
+                within(share.max(0.5), Effort::Quick)
+            }
+            first => first,
         }
-        first
     }
 }

@@ -62,14 +62,16 @@ pub fn generate_mcdc(
     Ok((suite, pairs))
 }
 
-/// For each form, the pairs among `rows` and the fewest tests that give the other clauses theirs.
+/// For each form, the pairs among `rows` and few tests that give the other clauses theirs. Those are only
+/// advice, three times over, so they are sought at the next effort down.
 pub fn complete_mcdc(
     decision: &Decision,
     rows: &[&[Option<Value>]],
     budget: &Budget,
 ) -> Result<Vec<Completion>, SolveError> {
     let catalogue = Catalogue::new(decision, FaultSet::NONE, None);
-    let mut prover = Prover::new(decision, &catalogue, budget.clone())?;
+    let mut prover =
+        Prover::new(decision, &catalogue, Budget { effort: budget.effort.lower(), ..budget.clone() })?;
     let mut job = Job::new(&prover, decision, &catalogue, rows)?;
     let complete = |form| {
         let Solved { cover, values, pairs } = job.solve(&mut prover, form, &Objectives::default())?;

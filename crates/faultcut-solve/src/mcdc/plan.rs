@@ -24,8 +24,8 @@ use crate::table::Table;
 const MOST_POOLED: usize = 4096;
 /// With more objectives, such a pool is not worth its matrix.
 const MOST_POOLED_OBJECTIVES: usize = 100_000;
-/// How often such a pool is made afresh around a suite that the last one made smaller.
-const MOST_ROUNDS: usize = 4;
+/// How often such a pool is made afresh around a suite that the last one made smaller, at normal effort.
+const MOST_ROUNDS: u64 = 4;
 
 pub(super) struct Plan<'a, 'b, 'c> {
     pub prover: &'a mut Prover<'b>,
@@ -110,7 +110,7 @@ impl Plan<'_, '_, '_> {
         if let Some(table) = self.prover.table() {
             self.search_table(best, table, true);
         } else if self.objectives.iter().nth(MOST_POOLED_OBJECTIVES).is_none() {
-            for _ in 0..MOST_ROUNDS {
+            for _ in 0..self.prover.budget.effort.scale(MOST_ROUNDS) {
                 let pool =
                     (best.is_open() && best.tests.len() < MOST_POOLED).then(|| self.around(best, known));
                 if !pool.is_some_and(|table| self.search_table(best, &table, false)) {

@@ -27,6 +27,8 @@ struct Row {
     open: Vec<Lit>,
     /// Points on which it holds, which between them show each signal that is known to go with it.
     witnesses: Vec<Point>,
+    /// The codes of those signals, as far as the objectives reach.
+    shown: Vec<u64>,
 }
 
 /// Adds what can be found out about `wanted` to `survey`, and keeps the witnesses in the prover.
@@ -40,8 +42,8 @@ pub(crate) fn survey(prover: &mut Prover, wanted: &Objectives, survey: &mut Surv
         prover,
     };
     for (guard, codes) in wanted.rows() {
-        let witnesses = surveyor.prover.witnesses.remove(&guard).unwrap_or_default();
-        let mut row = Row { guard, open: Vec::new(), witnesses };
+        let mut row = Row { guard, open: Vec::new(), witnesses: Vec::new(), shown: vec![0; codes.len()] };
+        surveyor.prover.witnesses.remove(&guard).into_iter().flatten().for_each(|point| row.add(point));
         row.open = signals(codes).filter(|&signal| !row.shows(signal)).collect();
         surveyor.justify(&mut row, None);
         survey.unknown.extend_row(guard, surveyor.prove(&mut row));
@@ -52,7 +54,15 @@ pub(crate) fn survey(prover: &mut Prover, wanted: &Objectives, survey: &mut Surv
 
 impl Row {
     fn shows(&self, signal: Lit) -> bool {
-        self.witnesses.iter().any(|point| holds(point, signal))
+        bits::has(&self.shown, signal.code())
+    }
+
+    fn add(&mut self, witness: Point) {
+        bits::insert(&mut self.shown, Lit::TRUE.code());
+        for at in 0..witness.len().min(self.shown.len() * 32 - 1) {
+            bits::insert(&mut self.shown, signal(at).inverted_if(!witness[at]).code());
+        }
+        self.witnesses.push(witness);
     }
 }
 
@@ -85,7 +95,7 @@ impl Surveyor<'_, '_> {
                 meeting == 0
             });
             untried.retain(|&signal| word(values, signal) & lanes == 0);
-            row.witnesses.extend(bits::lanes(kept).map(|lane| point_in_lane(values, count, lane)));
+            bits::lanes(kept).for_each(|lane| row.add(point_in_lane(values, count, lane)));
         }
     }
 
@@ -99,7 +109,7 @@ impl Surveyor<'_, '_> {
                 Found::Point(point) => {
                     row.open.retain(|&signal| !holds(&point, signal));
                     self.justify(row, Some(&point));
-                    row.witnesses.push(point);
+                    row.add(point);
                 }
                 Found::Nothing => row.open.truncate(start),
                 Found::Unknown if row.open.len() - start > 1 => together = false,
