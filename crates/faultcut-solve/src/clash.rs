@@ -1,34 +1,55 @@
-//! Conditions that plainly exclude each other: one forces a signal that the other forces the opposite of.
-//!
-//! It spares SAT the bulk of the questions in a long chain, where every clause's guard excludes all the rest.
+//! Conditions that plainly exclude each other: unit propagation from one reaches a literal whose opposite it
+//! reaches from the other. That spares SAT most questions about the guards of a large decision.
 
 use crate::bits::{self, Matrix};
-use crate::circuit::{Gate, Lit};
-use crate::prover::Prover;
+use crate::circuit::{Circuit, Lit};
+use crate::program::Program;
 
 /// For each of `lits`, those that cannot hold with it by the structure of the circuit alone.
-pub(crate) fn plain_clashes(prover: &Prover, lits: &[Lit]) -> Matrix {
-    let gates = prover.conditions.circuit.gates();
-    let mut forced = Matrix::new(lits.len(), 2 * (prover.space.signal_count() + 1));
-    let mut seen_by = vec![usize::MAX; gates.len()];
-    for (at, &lit) in lits.iter().enumerate() {
-        let mut pending = vec![lit];
-        while let Some(lit) = pending.pop() {
-            match gates[lit.gate()] {
-                Gate::Input => bits::insert(forced.row_mut(at), lit.code()),
-                Gate::And(a, b)
-                    if !lit.is_inverted() && std::mem::replace(&mut seen_by[lit.gate()], at) != at =>
-                {
-                    pending.extend([a, b])
-                }
-                _ => {}
-            }
-        }
+pub(crate) fn plain_clashes(circuit: &Circuit, lits: &[Lit]) -> Matrix {
+    let program = Program::of(circuit, lits.iter().copied());
+    // By a literal's code, those of `lits` that imply it.
+    let mut implying = Matrix::new(2 * circuit.gates().len(), lits.len());
+    for (block, batch) in lits.chunks(64).enumerate() {
+        let mut implied = vec![0; implying.rows()];
+        batch.iter().enumerate().for_each(|(lane, lit)| implied[lit.code()] |= 1 << lane);
+        program.propagate(&mut implied);
+        implied.iter().enumerate().for_each(|(code, &lanes)| implying.row_mut(code)[block] = lanes);
     }
-    let forcing = forced.transposed();
     let mut clashes = Matrix::new(lits.len(), lits.len());
-    for (at, codes) in forced.iter().enumerate() {
-        bits::members(codes).for_each(|code| bits::unite(clashes.row_mut(at), forcing.row(code ^ 1)));
+    for code in (0..implying.rows()).filter(|&code| !bits::is_empty(implying.row(code ^ 1))) {
+        bits::members(implying.row(code))
+            .for_each(|at| bits::unite(clashes.row_mut(at), implying.row(code ^ 1)));
     }
     clashes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bits::below;
+    use crate::program::word;
+
+    #[test]
+    fn conditions_said_to_clash_never_hold_together() {
+        let (mut rng, mut found) = (fastrand::Rng::with_seed(3), 0);
+        for _ in 0..50 {
+            let mut circuit = Circuit::default();
+            let mut lits: Vec<Lit> = (0..6).map(|_| circuit.input()).collect();
+            for _ in 0..80 {
+                let [a, b] = [(); 2].map(|()| lits[below(lits.len(), &mut rng)].inverted_if(rng.bool()));
+                lits.push(if rng.u8(..5) == 0 { circuit.xor(a, b) } else { circuit.and(a, b) });
+            }
+            let mut values = vec![0; circuit.gates().len()];
+            (0..6).for_each(|input| values[input + 1] = (0..64).map(|row| (row >> input & 1) << row).sum());
+            Program::of(&circuit, lits.iter().copied()).run(&mut values);
+            for (lit, row) in lits.iter().zip(plain_clashes(&circuit, &lits).iter()) {
+                assert!(
+                    bits::members(row).all(|other| word(&values, *lit) & word(&values, lits[other]) == 0)
+                );
+                found += bits::count(row);
+            }
+        }
+        assert!(found > 10_000);
+    }
 }

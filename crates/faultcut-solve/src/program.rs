@@ -53,6 +53,20 @@ impl Program {
         self.steps.len()
     }
 
+    /// Adds to `implied`, which has a word for each literal's code, what follows at each AND gate in one pass
+    /// toward the inputs and one back.
+    pub fn propagate(&self, implied: &mut [u64]) {
+        let ands = || self.steps.iter().filter(|step| !step.is_xor);
+        for step in ands().rev().chain(ands()) {
+            let [out, a, b] =
+                [Lit::of_gate(step.gate as usize), step.operands[0], step.operands[1]].map(Lit::code);
+            implied[a] |= implied[out];
+            implied[b] |= implied[out];
+            implied[out] |= implied[a] & implied[b];
+            implied[out ^ 1] |= implied[a ^ 1] | implied[b ^ 1];
+        }
+    }
+
     /// Builds the gates again in `circuit`. `copies` has a literal a gate: those of the inputs are read, and
     /// the others written.
     pub fn copy(&self, circuit: &mut Circuit, copies: &mut [Lit]) {

@@ -1,6 +1,8 @@
 //! The plainest bound: objectives no two of which one test can meet, picked greedily.
 
-use crate::bits::{self, Matrix};
+use std::cmp::Reverse;
+
+use crate::bits;
 use crate::budget::Meter;
 use crate::circuit::Lit;
 use crate::clash::plain_clashes;
@@ -13,8 +15,8 @@ use crate::table::Table;
 /// How many of a guard's objectives are put to SAT in vain before the next guard has its turn.
 const MOST_REFUSALS: usize = 2;
 
-/// Objectives of `demands` that are proven to share no test. Guards that `suite` seldom puts with others go
-/// first, since they stand in the way of the fewest.
+/// Objectives of `demands` that are proven to share no test. Guards that clash with the most others go
+/// first, since they stand in the way of the fewest. `suite` rules out many without a question.
 pub(super) fn apart(
     prover: &mut Prover,
     demands: &[Demand],
@@ -24,10 +26,12 @@ pub(super) fn apart(
     let table = Table::of_points(prover.space.signal_count(), suite);
     let guards: Vec<Lit> = demands.iter().map(|demand| demand.guard).collect();
     let tests_of = table.evaluate(&prover.conditions.circuit, Lit::TRUE, &guards);
-    let clashes = plain_clashes(prover, &guards);
+    let clashes = plain_clashes(&prover.conditions.circuit, &guards);
     let mut apart: Vec<(usize, Objective)> = Vec::new();
     let mut taken = vec![0; bits::words_for(suite.len())];
-    for at in loneliest_first(&tests_of) {
+    let mut order: Vec<usize> = (0..guards.len()).collect();
+    order.sort_by_cached_key(|&at| (Reverse(bits::count(clashes.row(at))), bits::count(tests_of.row(at))));
+    for at in order {
         let tests = |signal| table.narrow(tests_of.row(at), signal);
         let mut signals: Vec<Lit> = signals(&demands[at].codes).collect();
         signals.sort_by_cached_key(|&signal| tests(signal).map(u64::count_ones).sum::<u32>());
@@ -64,16 +68,4 @@ fn excludes(
     }
     meter.spend(prover.question_work() * (1 + rivals.len() / 64));
     prover.find_any(&[objective.guard, objective.signal], &rivals) == Found::Nothing
-}
-
-/// The guards, by how many others share a test with each.
-fn loneliest_first(tests_of: &Matrix) -> Vec<usize> {
-    let guards_of = tests_of.transposed();
-    let mut order: Vec<usize> = (0..tests_of.rows()).collect();
-    order.sort_by_cached_key(|&guard| {
-        let mut mates = vec![0; bits::words_for(tests_of.rows())];
-        bits::members(tests_of.row(guard)).for_each(|test| bits::unite(&mut mates, guards_of.row(test)));
-        bits::count(&mates)
-    });
-    order
 }

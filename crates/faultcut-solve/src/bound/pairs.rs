@@ -32,7 +32,7 @@ impl Pairs {
     pub fn compatible(&mut self, prover: &mut Prover, lits: &[Lit], meter: &mut Meter) -> Option<Matrix> {
         let names: Vec<u32> = lits.iter().map(|&lit| self.seen.insert_full(lit).0 as u32).collect();
         let key = |a: usize, b: usize| (names[a].min(names[b]), names[a].max(names[b]));
-        let clashes = plain_clashes(prover, lits);
+        let clashes = plain_clashes(&prover.conditions.circuit, lits);
         let circuit = &prover.conditions.circuit;
         let (program, values) = (Program::of(circuit, lits.iter().copied()), vec![0; circuit.gates().len()]);
         let mut matcher = Matcher { justifier: Justifier::new(prover), program, values, prover };

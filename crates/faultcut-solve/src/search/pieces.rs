@@ -18,7 +18,7 @@ pub(super) fn split(
 ) -> Vec<(Vec<usize>, Vec<u64>)> {
     let tests_of = holding(prover, guards, points);
     let guards_of = tests_of.transposed();
-    let clashes = plain_clashes(prover, guards);
+    let clashes = plain_clashes(&prover.conditions.circuit, guards);
     let mut left = bits::full(guards.len());
     let mut pieces = Vec::new();
     loop {
