@@ -35,7 +35,10 @@ const C_PRELUDE: &str = "
 #ifdef BIG
 #define SIZE 4
 #endif
+#define EITHER a || g
+#define BITS 1 | 2
 enum mode { OFF, ON };
+atomic_int done;
 struct unit { int level; volatile int ready; };
 int g, send(void), peek(int);";
 
@@ -72,6 +75,9 @@ const C_ALIVE: &[&str] = &[
     "x < y && y < z && x < z",
     "q->flag && q->flag",
     "REGISTER && REGISTER",
+    "done > 10 && done > 5",
+    "ok && EITHER && ok",
+    "a == BITS && a != BITS",
     "a > SIZE && a > 2",
     "m == OFF || m == ON",
     "m < 0 || ok",
@@ -94,6 +100,16 @@ fn in_cpp() {
     let function = C_FUNCTION.replace("other_t *q", "other_t *q, int &r, std::istream &in");
     let alive = [C_ALIVE, &["r > 10 && send() && r > 5", "in >> a && in >> a", "x && x != 0"]].concat();
     check("a.cc", C_PRELUDE, &function, &[C_DEAD, &["a < b || b > (a)"]].concat(), &alive);
+}
+
+#[test]
+fn in_cpp_whose_names_are_not_what_they_seem() {
+    let prelude = "enum Wide : unsigned { ONE = 1 };\nnamespace near { const int K = 5, L = 5; }";
+    let function =
+        "void f#(int a, int b, std::atomic<bool> &stop) { Cursor cursor(a); using far::K; if (@) {} }";
+    let dead = ["b > 10 && cursor.next() && b > 5", "b > near::L && b > 2", "b > ONE && b != 0"];
+    let alive = ["a > 10 && cursor.next() && a > 5", "b > K && b > 2", "b > ONE && b > 0", "stop && stop"];
+    check("a.cc", prelude, function, &dead, &alive);
 }
 
 #[test]
@@ -127,12 +143,16 @@ fn in_rust() {
         "n > 3 && let Some(n) = x && n > 3",
     ];
     check("a.rs", prelude, function, &dead, &alive);
+    let lent = "fn f#(mut a: i32, mut b: i32) { let p = ptr::addr_of_mut!(a); if @ {} }";
+    check("a.rs", "", lent, &["b > 10 && fill(p) && b > 5"], &["a > 10 && fill(p) && a > 5"]);
+    let hidden = "fn f#(n: u8) { select! { n = next() => if @ {} } }";
+    check("a.rs", "", hidden, &["n > 10 && n > 5"], &["n > 255"]);
 }
 
 #[test]
 fn in_python() {
     let prelude = "LIMIT = 10\nclass Mode(Enum):\n  OFF = 0\n  ON = 1\n  @property\n  def tick(self): return next(clock)";
-    let function = "def f#(a, b, x, n: int, r: float, m: Mode):\n  if @: pass";
+    let function = "def f#(a, b, x, n: int, r: float, s: str, m: Mode):\n  if @: pass";
     let dead = [
         "x > LIMIT and x > 5",
         "x < 2 and x > 8",
@@ -164,7 +184,28 @@ fn in_python() {
         "x == True and x",
         "isinstance(x, int) and x > 0 or not isinstance(x, int)",
         "n > 2 ** 70",
+        "n & 1 << 63 != 0 and n > 0",
+        "n / 1000000 > 10 ** 14",
+        "n > 9007199254740992.0 and n < 9007199254740994",
+        "n >= 0 and n & 1 << 64",
+        "x is not None and a in x or x is None",
+        "x != '' and float(x) > 5 or x == ''",
+        "isinstance(setting, int) and setting > 0 or not isinstance(setting, int)",
+        "not s and s != ''",
         "x is not None and x.level > 0 or x is None",
     ];
     check("a.py", prelude, function, &dead, &alive);
+    check("a.py", "", "def f#(n: int):\n  from math import pi as n\n  if @: pass", &[], &["3 < n < 4"]);
+}
+
+#[test]
+fn in_python_whose_constants_can_be_replaced() {
+    let prelude = "LOW = 5\nfrom local import *\nHIGH = 5\nclass Pool:\n  SIZE = 5\n  DEPTH = 5\n  \
+                   HIGH = 1\n  WIDTH = HIGH\n  \
+                   def grow(cls): cls.SIZE = 1";
+    let (dead, alive) = (
+        ["x > HIGH and x > 2", "x > Pool.DEPTH and x > 2"],
+        ["x > LOW and x > 2", "x > Pool.SIZE and x > 2", "x > Pool.WIDTH and x < 2"],
+    );
+    check("a.py", prelude, "def f#(x):\n  if @: pass", &dead, &alive);
 }

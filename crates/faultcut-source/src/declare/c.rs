@@ -31,6 +31,7 @@ pub fn declare(reader: &mut Reader, node: Node, _ancestors: &[Node]) {
         }
         "catch_clause" => bind_parameters(reader, node.child_by_field_name("parameters")),
         "lambda_capture_initializer" => withdraw(reader, node.child_by_field_name("left")),
+        "using_declaration" => withdraw(reader, Some(node)),
         "declaration" | "field_declaration" | "for_range_loop" => variables(reader, node),
         "type_definition" => {
             for Declared { name, ty, parameters, .. } in declared(reader, node) {
@@ -76,6 +77,12 @@ fn qualified(reader: &Reader, node: Node, ty: Written) -> Written {
     if has_word(reader, node, &["volatile", "_Atomic"]) { Written::Volatile(Box::new(ty)) } else { ty }
 }
 
+/// Whether a type is one like `atomic_int` or `std::atomic<bool>`, which is there for another thread to change.
+fn is_atomic(name: &str) -> bool {
+    let name = last_segment(name.split('<').next().unwrap_or(name));
+    name == "atomic" || name.starts_with("atomic_")
+}
+
 /// The name that a struct's or an enum's members are filed under. One without a name is known by its text.
 fn tag_name(reader: &Reader, specifier: Node) -> String {
     match reader.field(specifier, "name") {
@@ -98,7 +105,12 @@ fn base_type(reader: &Reader, node: Node) -> Written {
         _ => {
             let words = reader.text(specifier).split_whitespace();
             let words: Vec<&str> = words.filter(|word| !matches!(*word, "const" | "volatile")).collect();
-            qualified(reader, specifier, Written::Named(words.join(" ")))
+            let ty = Written::Named(words.join(" "));
+            if words.iter().copied().any(is_atomic) {
+                Written::Volatile(Box::new(ty))
+            } else {
+                qualified(reader, specifier, ty)
+            }
         }
     };
     qualified(reader, node, ty)
@@ -228,7 +240,12 @@ fn variables(reader: &mut Reader, node: Node) {
         if name.kind() == "structured_binding_declarator" || is_local && !is_sure {
             withdraw(reader, Some(if is_sure { name } else { node }));
         } else if is_local {
-            // `T x(y);` is an object, though it reads like a function.
+            // `T x(y);` is an object, though it reads like a function, and it may keep a reference to `y`.
+            for argument in parameters.into_iter().flat_map(descendants) {
+                if argument.kind() == "type_identifier" && reader.language.overloads {
+                    reader.scopes.note_use(reader.text(argument), || true);
+                }
+            }
             let ty = if parameters.is_some() { Written::Unknown } else { ty };
             bind(
                 reader,
@@ -272,13 +289,16 @@ fn enumeration(reader: &mut Reader, node: Node) {
     let name = tag_name(reader, node);
     let is_scoped = node.child(1).is_some_and(|word| matches!(word.kind(), "class" | "struct"));
     let is_sure = !body.has_error() && !reader.has_directive(body);
+    let written = reader.field(node, "base").or(is_scoped.then_some("int"));
+    let base = written.map(|base| Written::Named(base.to_owned()));
     let (mut last, mut since, mut keys) = (None, 0, Vec::new());
     for enumerator in reader.parts(body) {
         let Some(text) = reader.field(enumerator, "name") else { continue };
         if let Some(value) = enumerator.child_by_field_name("value") {
             (last, since) = (Some(Arc::new(reader.value(value))), 0);
         }
-        let item = || if is_sure { Item::Enumerator(last.clone(), since) } else { Item::Unknown };
+        let item =
+            || if is_sure { Item::Enumerator(last.clone(), since, base.clone()) } else { Item::Unknown };
         keys.push(member(&name, text));
         reader.define(member(&name, text), item(), node);
         if !is_scoped {
@@ -287,8 +307,6 @@ fn enumeration(reader: &mut Reader, node: Node) {
         }
         since += 1;
     }
-    let written = reader.field(node, "base").or(is_scoped.then_some("int"));
-    let base = written.map(|base| Written::Named(base.to_owned()));
     reader.define(tag(&name), Item::IntegerEnum(keys, base), node);
 }
 

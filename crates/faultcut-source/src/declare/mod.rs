@@ -29,8 +29,9 @@ pub struct Definition {
 pub enum Item {
     Variable(Written),
     Constant(Written, Arc<Expr>),
-    /// A C enumerator: the last value written before it, and how many enumerators have come since.
-    Enumerator(Option<Arc<Expr>>, i128),
+    /// A C enumerator: the last value written before it, how many enumerators have come since, and the type
+    /// that its enum states.
+    Enumerator(Option<Arc<Expr>>, i128, Option<Written>),
     /// A `#define` without parameters. Its body is parsed when it is first needed.
     Macro(Span, OnceLock<Option<Expr>>),
     FunctionMacro,
@@ -70,6 +71,11 @@ pub fn tag(name: &str) -> String {
 /// The key that marks a Python attribute's name as that of a property.
 pub fn property(name: &str) -> String {
     format!("property {name}")
+}
+
+/// The key that marks a Python name as one that is assigned through a module or a class.
+pub fn assigned(name: &str) -> String {
+    format!("assigned {}", name.rsplit([':', '.']).next().unwrap_or(name))
 }
 
 /// The type that a cast names.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
-use super::{Item, function, member, property};
+use super::{Item, assigned, function, member, property};
 use crate::syntax::expr::Written;
 use crate::syntax::scope::Local;
 use crate::syntax::{Reader, descendants};
@@ -49,7 +49,8 @@ fn rebind(reader: &mut Reader, target: Node) {
                 }
             }
             "attribute" if !text.starts_with("self.") => {
-                reader.define(text.replace('.', "::"), Item::Unknown, node)
+                reader.define(text.replace('.', "::"), Item::Unknown, node);
+                reader.define(assigned(text), Item::Unknown, node);
             }
             "attribute" | "subscript" => {}
             _ => pending.extend(reader.parts(node)),
@@ -167,6 +168,9 @@ fn enum_members(reader: &Reader, class: Node, bases: &str) -> Option<Vec<String>
 }
 
 fn imports(reader: &mut Reader, node: Node) {
+    if reader.parts(node).iter().any(|part| part.kind() == "wildcard_import") {
+        reader.doubt_constants();
+    }
     let from = reader.field(node, "module_name").unwrap_or_default();
     let dots = from.len() - from.trim_start_matches('.').len();
     let names: Vec<Node> = node.children_by_field_name("name", &mut node.walk()).collect();
@@ -177,6 +181,10 @@ fn imports(reader: &mut Reader, node: Node) {
         let dotted = if alias.is_none() { dotted.split('.').next().unwrap_or(dotted) } else { dotted };
         let segments = from.split('.').chain(dotted.split('.')).filter(|segment| !segment.is_empty());
         let path = std::iter::repeat_n("super", dots).chain(segments).map(str::to_owned).collect();
-        reader.define(alias.unwrap_or(dotted), Item::Import(path), node);
+        let name = alias.unwrap_or(dotted);
+        if let Some(id) = reader.scopes.find(name) {
+            reader.scopes.locals[id].ty = Written::Unknown;
+        }
+        reader.define(name, Item::Import(path), node);
     }
 }

@@ -98,6 +98,7 @@ const ROLES: &[(&str, Role)] = &[
     ("class_specifier", Declares),
     ("enum_specifier", Declares),
     ("namespace_definition", Declares),
+    ("using_declaration", Declares),
     ("template_parameter_list", Declares),
     ("else_clause", Passes),
     ("compound_statement", Passes),

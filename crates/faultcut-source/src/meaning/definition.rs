@@ -6,8 +6,8 @@ use faultcut_logic::IntKind;
 
 use super::resolve::{Entity, Fact};
 use super::types::Typed;
-use super::{ClosedEnum, FileId, Resolver, Scalar, Trace, Ty, convert};
-use crate::declare::{Definition, Item};
+use super::{ClosedEnum, FileId, Resolver, Scalar, Trace, Ty};
+use crate::declare::{Definition, Item, assigned};
 use crate::language::Family;
 use crate::syntax::expr::{Expr, Kind, Span, Written};
 use crate::syntax::macro_value;
@@ -21,8 +21,11 @@ impl<'a> Resolver<'a> {
                 let home = if self.family() == Family::C { self.file } else { file };
                 return Entity::Type(Ty::Record(home, key.trim_start_matches("tag ").into()).into());
             }
+            Item::Constant(..) if self.is_assigned(key) => Entity::Value(self.unknown()),
             Item::Constant(ty, value) => Entity::Value(self.constant(ty, value, file)),
-            Item::Enumerator(last, since) => Entity::Value(self.enumerator(last.as_deref(), *since, file)),
+            Item::Enumerator(last, since, base) => {
+                Entity::Value(self.enumerator(last.as_deref(), *since, base.as_ref(), file))
+            }
             Item::Macro(body, value) => {
                 let value = value.get_or_init(|| macro_value(&self.index.files[file], body));
                 Entity::Value(self.macro_fact(value.as_ref(), body, file))
@@ -46,29 +49,40 @@ impl<'a> Resolver<'a> {
         entity.presumed(definition.conditional)
     }
 
+    /// Whether some code may give a Python constant another value, as `settings.DEBUG = True` does.
+    fn is_assigned(&self, key: &str) -> bool {
+        self.family() == Family::Python && !self.index.declaring(&assigned(key)).is_empty()
+    }
+
     pub(super) fn constant(&mut self, ty: &'a Written, value: &'a Expr, file: FileId) -> Fact {
         let mut typed = self.written(ty, file);
-        let value = self.analyse(value, file).fact;
-        let constant = match self.family() {
-            Family::Python => value.constant,
-            _ => value.constant.and_then(|constant| convert(&constant, &typed.ty)),
-        };
+        let value = self.analyse(value, file);
+        let constant = value.constant_as(self.family(), &typed.ty);
         if constant.is_some() && !typed.volatile {
-            typed.presumed |= value.typed.presumed;
+            typed.presumed |= value.fact.typed.presumed;
             return Fact { typed, constant, trace: Trace::default() };
         }
         let is_fixed = !typed.volatile && (typed.ty.is_scalar() || self.family() == Family::Rust);
         if is_fixed { Fact { typed, ..Fact::default() } } else { Fact::variable(typed) }
     }
 
-    fn enumerator(&mut self, last: Option<&'a Expr>, since: i128, file: FileId) -> Fact {
-        let int = IntKind { signed: true, bits: self.model.int() };
+    fn enumerator(
+        &mut self,
+        last: Option<&'a Expr>,
+        since: i128,
+        base: Option<&'a Written>,
+        file: FileId,
+    ) -> Fact {
+        let (int, presumed) = match base.map(|base| self.written(base, file)) {
+            Some(Typed { ty: Ty::Int(kind), presumed, .. }) => (kind, presumed),
+            other => (IntKind { signed: true, bits: self.model.int() }, other.is_some()),
+        };
         let start =
             last.map_or(Fact::constant(Ty::Int(int), Scalar::Int(0)), |last| self.analyse(last, file).fact);
         match start.constant.and_then(|start| start.int()).map(|start| start + since) {
             Some(value) if (int.min()..=int.max()).contains(&value) => {
                 let mut fact = Fact::constant(Ty::Int(int), Scalar::Int(value));
-                fact.typed.presumed = start.typed.presumed;
+                fact.typed.presumed = presumed || start.typed.presumed;
                 fact
             }
             _ => Fact::default(),
@@ -101,12 +115,13 @@ impl<'a> Resolver<'a> {
         // Without parentheses the body may bind to its neighbours in another way.
         let is_whole =
             !matches!(expr.kind, Kind::Binary(..) | Kind::Compare(..) | Kind::Logic(..) | Kind::Inert(_));
-        if fact.is_fixed() {
-            return if is_whole { fact } else { Fact::default() };
+        if !fact.is_fixed() {
+            // Its names may mean local variables where it is used.
+            fact.trace.touches_all = fact.trace.acts;
+            (fact.trace.shared, fact.trace.doubtful, fact.typed.presumed) = (true, true, true);
         }
-        // Its names may mean local variables where it is used.
-        fact.trace.touches_all = fact.trace.acts;
-        (fact.trace.shared, fact.trace.doubtful, fact.typed.presumed) = (true, true, true);
+        fact.trace.doubtful |= !is_whole;
+        fact.trace.regroups |= matches!(expr.kind, Kind::Logic(..) | Kind::Inert(_));
         if is_whole { fact } else { Fact { trace: fact.trace, ..Fact::default() } }
     }
 }

@@ -46,8 +46,10 @@ impl<'a> Index<'a> {
                 index.modules.entry(index.module_of(id)).or_default().push(id);
                 index.folders.extend(file.path.ancestors().skip(1));
             }
-            // A property may be inherited from any file.
-            let is_shared = |name: &&String| is_header(&file.path) || name.starts_with("property ");
+            // A property may be inherited from any file, and a constant assigned from any.
+            let is_shared = |name: &&String| {
+                is_header(&file.path) || name.starts_with("property ") || name.starts_with("assigned ")
+            };
             for name in file.definitions.keys().filter(is_shared) {
                 index.declaring.entry(name).or_default().push(id);
             }

@@ -16,7 +16,7 @@ mod types;
 mod written;
 
 pub use analyse::{Form, Value};
-pub use arithmetic::{Scalar, as_operand, common, convert};
+pub use arithmetic::{Scalar, common};
 pub use index::{FileId, Index, is_header};
 pub use literal::{plain_integer, plain_string};
 pub use resolve::Resolver;

@@ -11,6 +11,22 @@ use super::{FileId, Form, Resolver, Scalar, Trace, Ty, Value};
 use crate::language::Family;
 use crate::syntax::expr::{Expr, Kind, Operator, Prefix};
 
+impl Value<'_> {
+    /// Its constant as an operand in a type. Rust literals that meet an `f32` are `f32`s in every step.
+    pub fn constant_as(&self, family: Family, ty: &Ty) -> Option<Scalar> {
+        let constant = self.fact.constant.as_ref()?;
+        let is_single = *self.ty() == Ty::AnyFloat && *ty == Ty::Float(FloatFormat::F32);
+        let single = |part: &Self| part.constant_as(family, ty);
+        match (&self.expr.kind, &self.parts[..]) {
+            (Kind::Binary(operator, ..), [left, right]) if is_single => {
+                fold(family, *operator, &single(left)?, &single(right)?, ty)
+            }
+            (Kind::Prefix(Prefix::Negate, _), [operand]) if is_single => single(operand)?.negated(),
+            _ => as_operand(family, constant, ty),
+        }
+    }
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn cast(
         &mut self,
@@ -106,11 +122,11 @@ impl<'a> Resolver<'a> {
             return value;
         };
         let operand = |at: usize| {
-            let constant = value.parts[at].fact.constant.as_ref()?;
+            let part = &value.parts[at];
             if at == 1 && is_shift(operator) {
-                Some(constant.clone())
+                part.fact.constant.clone()
             } else {
-                as_operand(family, constant, &ty)
+                part.constant_as(family, &ty)
             }
         };
         let (left, right) = (operand(0), operand(1));
@@ -126,8 +142,7 @@ impl<'a> Resolver<'a> {
     /// The order of two values after the language's conversions, if both are constant numbers.
     pub fn constant_order(&self, left: &Value, right: &Value) -> Option<Ordering> {
         let ty = common(self.family(), left.ty(), right.ty(), self.model)?;
-        let converted = |value: &Value| as_operand(self.family(), value.fact.constant.as_ref()?, &ty);
-        converted(left)?.order(&converted(right)?)
+        left.constant_as(self.family(), &ty)?.order(&right.constant_as(self.family(), &ty)?)
     }
 
     fn result_type(&self, operator: Operator, left: &Value, right: &Value) -> Option<Ty> {

@@ -21,6 +21,8 @@ pub struct Trace {
     pub touches: Vec<LocalId>,
     /// Whether it may change any variable at all.
     pub touches_all: bool,
+    /// Whether it uses a macro whose and/or has no parentheses, and so regroups the logic around it.
+    pub regroups: bool,
 }
 
 impl Trace {
@@ -38,6 +40,7 @@ impl Trace {
         self.doubtful |= other.doubtful;
         self.acts |= other.acts;
         self.touches_all |= other.touches_all;
+        self.regroups |= other.regroups;
     }
 
     /// Marks it as an action that may change every variable that it names.

@@ -54,8 +54,11 @@ impl<'a> Resolver<'a> {
             };
         }
         match (entity, builtin::likely_type(name)) {
-            // Nothing stops a Python caller from passing a number for an enum, and code checks for that.
-            (Entity::Type(typed @ Typed { ty: Ty::Enum(_), .. }), _) if self.family() == Family::Python => {
+            // Nothing stops a Python caller from passing a number for an enum or `None` for a string, and
+            // code checks for that.
+            (Entity::Type(typed @ Typed { ty: Ty::Enum(_) | Ty::Text, .. }), _)
+                if self.family() == Family::Python =>
+            {
                 Typed { presumed: true, ..typed }
             }
             (Entity::Type(typed), _) => typed,

@@ -8,7 +8,7 @@ use super::lower::Lowering;
 use super::place::Sort;
 use super::term::{LAST_CHAR, Term, float_name};
 use crate::language::Family;
-use crate::meaning::{Form, Scalar, Ty, Value, as_operand, plain_integer};
+use crate::meaning::{Form, Scalar, Ty, Value, plain_integer};
 use crate::syntax::expr::{Kind, Prefix};
 
 /// A Rust literal's type where nothing else decides it.
@@ -43,7 +43,7 @@ impl Lowering<'_, '_> {
         if let (Ty::Enum(closed), Scalar::Int(at)) = (value.ty(), constant) {
             return Some(Term::word(quote_name(&closed.members[*at as usize]).into_owned(), *at, *at));
         }
-        let converted = as_operand(self.family(), constant, wanted)?;
+        let converted = value.constant_as(self.family(), wanted)?;
         let source = self.spelling(value.expr);
         let digits = digits(&converted, constant, &source, wanted);
         let is_literal = match &value.expr.kind {

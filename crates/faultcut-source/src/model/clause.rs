@@ -35,6 +35,7 @@ impl<'a> Lowering<'a, '_> {
         let mut action = Trace::default();
         values.iter().for_each(|value| action.add(&value.fact.trace));
         self.action = action.clone();
+        self.is_regrouped |= action.regroups;
         let (first_place, first_use) = (self.places.all.len(), self.places.log.len());
         let outcome = check(self);
         let reads_anew = self.places.log[first_use..].iter().any(|id| *id >= first_place);
@@ -132,7 +133,7 @@ impl<'a> Lowering<'a, '_> {
             (_, Ty::Null) => return Err(false),
             // As in `assert(n > 0 && "a message")`.
             _ if self.family() == Family::C && matches!(value.expr.kind, Kind::String) => return Err(true),
-            (_, Ty::Int(_) | Ty::Float(_)) => {
+            (_, Ty::Int(_) | Ty::Float(_)) if self.is_within_reach(value) => {
                 let term = self.term(value, ty);
                 if value.form != Form::Opaque {
                     return Ok(Test::Compare(term.beside_comparison(), Relation::NotEqual, "0".into()).into());

@@ -56,6 +56,30 @@ fn container<'v, 'a>(value: &'v Value<'a>) -> Option<(&'v Value<'a>, bool)> {
     Some((value.parts.first()?, is_indirect))
 }
 
+/// Whether a Python clause converts or searches an object, or orders or measures one that is no local
+/// variable. On the wrong kind of object it would raise.
+fn may_raise(values: &[&Value], comparison: Option<Comparison>) -> bool {
+    let is_object = |value: &Value| {
+        value.fact.constant.is_none()
+            && !matches!(value.expr.kind, Kind::List(_) | Kind::String)
+            && (!value.ty().is_scalar() || *value.ty() == Ty::Text)
+    };
+    let is_global = |value: &Value| is_object(value) && value.fact.trace.locals.is_empty();
+    let call_may_raise = |value: &&Value| match called(value) {
+        Some(("int" | "float" | "abs", operand)) => is_object(operand),
+        Some(("len", operand)) => is_global(operand),
+        _ => false,
+    };
+    values.iter().any(call_may_raise)
+        || match comparison {
+            Some(Comparison::In(_)) => is_object(values[1]),
+            Some(Comparison::Relation(relation)) if !is_equality(relation) => {
+                values.iter().copied().any(is_global)
+            }
+            _ => false,
+        }
+}
+
 impl<'a> Lowering<'a, '_> {
     /// Notes what follows from a piece of logic having a result.
     pub fn learn(&mut self, logic: &Logic, result: bool) {
@@ -169,6 +193,7 @@ impl<'a> Lowering<'a, '_> {
         let is_ordering =
             matches!(comparison, Some(Comparison::Relation(relation)) if !is_equality(relation));
         clause.is_risky |= family == Family::Python && self.relies_on_probe(values, is_ordering);
+        clause.is_risky |= family == Family::Python && reads_anew && may_raise(values, comparison);
         let mut wanted: Vec<Subject> =
             values.iter().flat_map(|value| &value.fact.trace.locals).copied().map(Subject::Bound).collect();
         let mut pending: Vec<(&Value, bool)> = values.iter().map(|value| (*value, is_ordering)).collect();

@@ -41,9 +41,11 @@ pub struct Lowering<'a, 'r> {
     /// The constants whose values are presumed, with those values.
     pub presumed: Vec<(String, String)>,
     pub in_context: bool,
+    /// Whether a macro makes the logic other than it looks.
+    pub is_regrouped: bool,
 }
 
-/// A model, and what it takes for granted. `None` if a cautious model would be too large.
+/// A model, and what it takes for granted. `None` if a cautious model would be too large, or wrong.
 pub fn lower<'a>(
     resolver: &mut Resolver<'a>,
     site: &'a Site,
@@ -62,12 +64,16 @@ pub fn lower<'a>(
         action,
         presumed,
         in_context: false,
+        is_regrouped: false,
     };
     let mut logic = lowering.logic(expr);
     if let Logic::Group(inner) = logic {
         logic = *inner;
     }
     let context = lowering.context(site);
+    if lowering.is_regrouped && lowering.is_cautious() {
+        return None;
+    }
     let assumed = lowering.assumed();
     Some((lowering.render(&logic, &context)?, assumed))
 }

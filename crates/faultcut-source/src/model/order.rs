@@ -1,6 +1,6 @@
 //! Lowers a comparison of two numbers, or of two values that numbers can stand for.
 
-use faultcut_logic::{FloatFormat, IntKind, Relation, quote_name};
+use faultcut_logic::{Arithmetic, FloatFormat, IntKind, Relation, quote_name};
 
 use super::clause::{Outcome, is_equality};
 use super::logic::{Check, Test};
@@ -11,8 +11,28 @@ use crate::meaning::{Form, Scalar, Ty, Value, common};
 
 /// Every integer type that can hold a number from 0 to this, and every float type, holds it exactly.
 const EXACT_EVERYWHERE: i128 = 1 << 24;
-/// Beyond this a comparison of a Python `int` depends on the 64 bits that the model gives it.
-const FAR_FROM_THE_ENDS: i128 = 1 << 62;
+/// Below this a Python `int` is exact as a float, and far from the ends of the 64 bits that the model gives it.
+const FAR_FROM_THE_ENDS: f64 = (1u64 << 53) as f64;
+
+/// Whether a comparison of a Python value may come out in a way that only an `int` of over 64 bits gives, or
+/// one that no float equals.
+fn needs_big_ints(value: &Value) -> bool {
+    use Arithmetic::{Divide, Multiply, ShiftLeft, ShiftRight};
+    match (&value.fact.constant, value.form) {
+        (Some(Scalar::Int(constant)), _) => (*constant as f64).abs() >= FAR_FROM_THE_ENDS,
+        (Some(Scalar::Float(constant)), _) => constant.abs() >= FAR_FROM_THE_ENDS,
+        (Some(Scalar::Text(_)), _) | (None, Form::Opaque) => false,
+        (None, Form::Arithmetic(Multiply | Divide | ShiftLeft | ShiftRight)) if reads_int(value) => true,
+        (None, _) => value.parts.iter().any(needs_big_ints),
+    }
+}
+
+fn reads_int(value: &Value) -> bool {
+    match value.form {
+        Form::Opaque => value.fact.constant.is_none() && *value.ty() == Ty::I64,
+        _ => value.parts.iter().any(reads_int),
+    }
+}
 
 impl Lowering<'_, '_> {
     /// A comparison of two values of one closed enum.
@@ -30,13 +50,9 @@ impl Lowering<'_, '_> {
                 |(l, r)| Err(relation.holds(l.order(r))),
             );
         }
-        let is_far = |value: &Value| {
-            value.fact.constant.as_ref().and_then(Scalar::int).is_some_and(|it| it.abs() > FAR_FROM_THE_ENDS)
-        };
         let is_python = self.family() == Family::Python;
         let ty = common(self.family(), left_ty, right_ty, self.resolver.model);
-        let sides = match ty.filter(|_| !(is_python && self.is_cautious() && (is_far(left) || is_far(right))))
-        {
+        let sides = match ty.filter(|_| self.is_within_reach(left) && self.is_within_reach(right)) {
             Some(ty) => {
                 if let Some(order) = self.resolver.constant_order(left, right) {
                     return Err(relation.holds(Some(order)));
@@ -52,6 +68,11 @@ impl Lowering<'_, '_> {
             self.exclude_none([left, right], equal);
         }
         Ok(Test::Compare(left_text, relation, right_text).into())
+    }
+
+    /// Whether this model may compute a value, although its integers have only 64 bits.
+    pub fn is_within_reach(&self, value: &Value) -> bool {
+        !(self.family() == Family::Python && self.is_cautious() && needs_big_ints(value))
     }
 
     /// Notes that `None` equals no constant.

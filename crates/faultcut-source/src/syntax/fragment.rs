@@ -11,7 +11,7 @@ use super::preprocess::{Define, Directives, literal_end};
 use super::scope::Local;
 use super::{File, Reader, Usage};
 use crate::Obstacle;
-use crate::declare::Item;
+use crate::declare::{self, Item};
 use crate::language::Family;
 
 /// How many fragments may stand one inside the other.
@@ -104,6 +104,9 @@ impl Reader<'_> {
         let Some(tokens) = self.parts(node).pop().filter(|tokens| tokens.byte_range().len() >= 2) else {
             return;
         };
+        if self.field(node, "macro").is_some_and(|name| name.contains("addr_of")) {
+            descendants(tokens).for_each(|token| self.scopes.note_use(self.text(token), || true));
+        }
         let decides = |token: Node| {
             token.child_count() == 0 && matches!(self.text(token), "&&" | "||" | "if" | "while")
         };
@@ -133,7 +136,15 @@ impl Reader<'_> {
                     self.walk_fragment(self.span(block), &[("", "")]);
                 }
             }
-            (Some(_), _) => self.walk_fragment(inside, &[BLOCK, ARGUMENTS, RUST_ITEMS]),
+            (Some(_), _) => {
+                self.scopes.open(false);
+                // Arms, such as those of `select!`, bind names in ways that only the macro knows.
+                if tokens.children(&mut tokens.walk()).any(|token| token.kind() == "=>") {
+                    declare::rust::bind_pattern(self, tokens);
+                }
+                self.walk_fragment(inside, &[BLOCK, ARGUMENTS, RUST_ITEMS]);
+                self.scopes.close();
+            }
             (None, _) => {
                 self.open_macro(node.parent().and_then(|rules| self.field(rules, "name")).unwrap_or("macro"));
                 self.walk_fragment(inside, &[BLOCK, RUST_ITEMS]);

@@ -139,6 +139,14 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Marks the file's constants so far as ones that something unseen may have replaced.
+    pub fn doubt_constants(&mut self) {
+        let unowned = self.definitions.iter_mut().filter(|(key, _)| !key.contains("::"));
+        for definition in unowned.flat_map(|(_, definitions)| definitions) {
+            definition.conditional |= matches!(definition.item, Item::Constant(..));
+        }
+    }
+
     fn define_at(&mut self, name: String, item: Item, at: usize) {
         let conditional = self.directives.is_conditional(at);
         self.definitions.entry(name).or_default().push(Definition { item, conditional });

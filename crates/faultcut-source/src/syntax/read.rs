@@ -113,7 +113,13 @@ impl Reader<'_> {
             (Family::Rust, "super") if around.module.is_some() => "self",
             _ => text,
         };
-        let owner = around.owner.clone().filter(|_| self.language.family == Family::C);
+        // A Python class's names are in sight in its body, but not in its methods.
+        let sees_members = match self.language.family {
+            Family::C => true,
+            Family::Python => around.depth == 0,
+            Family::Rust => false,
+        };
+        let owner = around.owner.clone().filter(|_| sees_members);
         Kind::Name(Name { text: text.to_owned(), local: self.scopes.find(text), owner })
     }
 

@@ -34,6 +34,14 @@ fn precedence_and_arithmetic_are_those_of_rust() {
 }
 
 #[test]
+fn literals_that_meet_an_f32_are_rounded_to_it_in_every_step() {
+    assert_eq!((1.1_f32 * 3.0, (1.1_f64 * 3.0) as f32), (3.3000002, 3.3));
+    conditions(&[("x > 1.1 * 3.0", "x: f32 with nan; const `1.1 * 3.0` = 3.3000002; x > `1.1 * 3.0`")]);
+    let named = ("const K: f32 = -(1.1 * 3.0);", "x: f32 with nan; const K = -3.3000002; x > K");
+    check("a.rs", "@ fn f(x: f32) { if x > K {} }", &[named]);
+}
+
+#[test]
 fn fields_enums_and_constants_are_resolved() {
     conditions(&[
         ("self.speed < Self::TOP", "self.speed: u16; const Self::TOP = 200; self.speed < Self::TOP"),
