@@ -1,6 +1,7 @@
 //! The tests of this crate, in one binary.
 
 mod catalogue;
+mod certificate;
 mod evaluation;
 mod mcdc;
 mod printing;

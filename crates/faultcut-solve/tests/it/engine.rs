@@ -161,10 +161,15 @@ fn a_chain_of_n_needs_2n_tests() {
 }
 
 #[test]
-fn branching_proves_what_weights_cannot() {
-    // Every pair of six columns must show all four values, which takes six rows; the relaxation gives four.
-    let (_, suite) = solve(&Decision::parse("a ^ b ^ c ^ d ^ e ^ f").unwrap(), FaultSet::GENERAL, &listed());
+fn search_proves_what_weights_cannot() {
+    // Every pair of columns must show all four values. Five rows allow four columns; the relaxation gives four rows.
+    let decision = Decision::parse("a ^ b ^ c ^ d ^ e").unwrap();
+    let (catalogue, suite) = solve(&decision, FaultSet::GENERAL, &listed());
     assert_eq!((suite.tests.len(), suite.lower_bound), (6, Some(6)));
+    assert!(suite.certificate.as_ref().unwrap().bound() > 4, "branching leaves a certificate");
+    replay(&decision, &catalogue, &suite).unwrap();
+    let by_sat = Request { budget: Budget { effort: Effort::Normal, ..searched().budget }, ..searched() };
+    assert_eq!(solve(&decision, FaultSet::GENERAL, &by_sat).1.lower_bound, Some(6));
 }
 
 #[test]

@@ -1,0 +1,54 @@
+//! The checker of lower bounds, given true proofs and flawed ones.
+
+use faultcut_logic::{Certificate, CertificateError, Piece, Proof, Step};
+
+/// Three objectives, and three points that each meet two: two tests are needed.
+const TRIANGLE: [&[usize]; 3] = [&[0, 1], &[1, 2], &[0, 2]];
+
+fn check(pieces: Vec<Piece<&[usize]>>) -> Result<(), CertificateError> {
+    Certificate { pieces }.check(4, |points| points.iter().copied())
+}
+
+fn weighed(objectives: &[&'static [usize]], tests: usize) -> Piece<&'static [usize]> {
+    Piece { objectives: objectives.to_vec(), tests, proof: Proof::Weights(vec![1; objectives.len()]) }
+}
+
+fn branched(tests: usize, kinds: &[[usize; 2]], branches: &[u32]) -> Piece<&'static [usize]> {
+    let root = Step {
+        weights: Vec::new(),
+        branches: branches.iter().map(|&kind| (kind, Step::default())).collect(),
+    };
+    let kinds = kinds.iter().map(|kind| kind.iter().copied().collect()).collect();
+    Piece { objectives: TRIANGLE.to_vec(), tests, proof: Proof::Branching { kinds, root } }
+}
+
+const KINDS: [[usize; 2]; 3] = [[0, 2], [0, 1], [1, 2]];
+
+#[test]
+fn weights_prove_no_more_than_they_round_up_to() {
+    assert_eq!(check(vec![weighed(&TRIANGLE, 2)]), Ok(()));
+    assert_eq!(check(vec![weighed(&TRIANGLE, 3)]), Err(CertificateError::TooLight));
+}
+
+#[test]
+fn pieces_add_only_if_they_share_no_point() {
+    assert_eq!(check(vec![weighed(&TRIANGLE, 2), weighed(&[&[3]], 1)]), Ok(()));
+    assert_eq!(check(vec![weighed(&TRIANGLE, 2), weighed(&[&[2, 3]], 1)]), Err(CertificateError::SharedTest));
+}
+
+#[test]
+fn an_objective_that_no_point_meets_does_not_count() {
+    assert_eq!(check(vec![weighed(&[&[0], &[]], 2)]), Err(CertificateError::ImpossibleObjective));
+}
+
+#[test]
+fn branching_must_try_every_way_to_meet_one_objective() {
+    assert_eq!(check(vec![branched(2, &KINDS, &[0, 1])]), Ok(()));
+    assert_eq!(check(vec![branched(2, &KINDS, &[0])]), Err(CertificateError::MissingBranch));
+    assert_eq!(check(vec![branched(3, &KINDS, &[0, 1])]), Err(CertificateError::MissingBranch));
+}
+
+#[test]
+fn branching_must_know_every_point() {
+    assert_eq!(check(vec![branched(2, &KINDS[..2], &[0, 1])]), Err(CertificateError::UnknownKind));
+}
