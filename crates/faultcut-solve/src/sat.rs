@@ -17,7 +17,6 @@ pub enum Answer {
 }
 
 /// An incremental solver for one circuit, which may grow between calls.
-#[derive(Default)]
 pub struct Sat {
     solver: cadical::Solver,
     /// The solver's variable for each gate, or 0 if it has none yet.
@@ -25,7 +24,24 @@ pub struct Sat {
     count: i32,
 }
 
+/// For many questions. Simplifying the clauses between them would mostly be undone by the next.
+impl Default for Sat {
+    fn default() -> Self {
+        Self::with_config("plain")
+    }
+}
+
 impl Sat {
+    /// For one hard question, which repays simplifying the clauses.
+    pub fn simplifying() -> Self {
+        Self::with_config("default")
+    }
+
+    fn with_config(name: &str) -> Self {
+        let solver = cadical::Solver::with_config(name).expect("CaDiCaL has this configuration");
+        Self { solver, variables: Vec::new(), count: 0 }
+    }
+
     /// Makes at least one of `lits` hold in every later answer.
     pub fn require_any(&mut self, circuit: &Circuit, lits: &[Lit]) {
         lits.iter().for_each(|&lit| self.encode(circuit, lit));

@@ -10,6 +10,9 @@ use faultcut::{Effort, Options, Problem, Status, Subject};
 
 use crate::session::{Session, weight};
 
+/// The largest part of the time left that a decision gets while others have not started.
+const MOST_WHILE_OTHERS_WAIT: f64 = 0.6;
+
 pub struct Pace {
     jobs: usize,
     /// The weight of the decisions that have not started.
@@ -30,7 +33,8 @@ impl Pace {
     ) -> Result<R, Problem> {
         let Some(deadline) = options.budget.stop.deadline else { return work(options) };
         let waiting = self.waiting.fetch_sub(weight(subject), Ordering::Relaxed);
-        let share = (self.jobs as f64 * weight(subject) as f64 / waiting as f64).min(1.0);
+        let most = if waiting > weight(subject) { MOST_WHILE_OTHERS_WAIT } else { 1.0 };
+        let share = (self.jobs as f64 * weight(subject) as f64 / waiting as f64).min(most);
         let within = |share: f64, effort| {
             let (now, mut options) = (Instant::now(), options.clone());
             options.budget.effort = effort;

@@ -18,9 +18,6 @@ use crate::space::Point;
 use crate::table::Table;
 use crate::{Filler, SolveError};
 
-/// Each row leaves variables behind in the solver, which slow every later answer, so it is then replaced.
-const ROWS_A_SOLVER: usize = 256;
-
 /// A row with fills that stand for all of its own.
 struct Row {
     position: usize,
@@ -51,15 +48,10 @@ impl Rows {
         given: &[&[Option<Value>]],
     ) -> Result<Self, SolveError> {
         let mut evaluator = Evaluator::new(&decision.atoms);
-        let new_fills =
-            || Fills { filler: Filler::new(decision, catalogue, &prover.budget), lits: None, asked: 0 };
-        let mut source = new_fills();
+        let mut source = Fills { filler: Filler::new(decision, catalogue, &prover.budget), lits: None };
         let mut points: IndexSet<Point, FxBuildHasher> = IndexSet::default();
         let (mut rows, mut seen) = (Vec::new(), FxHashSet::default());
         for (position, row) in given.iter().enumerate() {
-            if source.asked == ROWS_A_SOLVER {
-                source = new_fills();
-            }
             let mut fills = source.of(row, &decision.formula)?;
             fills.retain(|fill| decision.evaluate_with(&mut evaluator, fill).is_ok());
             let own: Vec<usize> =
@@ -94,8 +86,6 @@ struct Fills<'a> {
     filler: Filler<'a>,
     /// What its solver watches, once it has one.
     lits: Option<Vec<Lit>>,
-    /// How many rows have gone to the solver.
-    asked: usize,
 }
 
 impl Fills<'_> {
@@ -110,7 +100,6 @@ impl Fills<'_> {
                 empty.insert(self.filler.watch(|circuit, encoding| watched(circuit, encoding, formula))?)
             }
         };
-        self.asked += 1;
         self.filler.ways_that_show(row, lits)
     }
 }
