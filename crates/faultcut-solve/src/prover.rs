@@ -201,7 +201,7 @@ impl<'a> Prover<'a> {
         let solver = self.solver.get_or_insert_with(|| {
             let signals: Vec<Lit> = (0..self.space.signal_count()).map(signal).collect();
             let tie = self.space.tie(circuit, &signals);
-            let mut sat = Sat::default();
+            let mut sat = Sat::default().until(&self.budget.stop);
             tie.holds.iter().chain([&domain]).for_each(|&lit| sat.require_any(circuit, &[lit]));
             let conflicts = self.budget.effort.scale(SAT_WORK) / (circuit.gates().len() as u64 + 2000);
             Solver { sat, tie, conflicts: u32::try_from(conflicts).unwrap_or(u32::MAX).max(LEAST_CONFLICTS) }

@@ -3,6 +3,7 @@
 //! A gate gets its clauses (Tseitin's) only when a question first depends on it, so the solver stays as
 //! small as the questions are.
 
+use crate::budget::Stop;
 use crate::circuit::{Circuit, Gate, Lit};
 
 /// Whether some literals can hold together.
@@ -18,10 +19,16 @@ pub enum Answer {
 
 /// An incremental solver for one circuit, which may grow between calls.
 pub struct Sat {
-    solver: cadical::Solver,
+    solver: cadical::Solver<Stop>,
     /// The solver's variable for each gate, or 0 if it has none yet.
     variables: Vec<i32>,
     count: i32,
+}
+
+impl cadical::Callbacks for Stop {
+    fn terminate(&mut self) -> bool {
+        self.is_due()
+    }
 }
 
 /// For many questions. Simplifying the clauses between them would mostly be undone by the next.
@@ -35,6 +42,12 @@ impl Sat {
     /// For one hard question, which repays simplifying the clauses.
     pub fn simplifying() -> Self {
         Self::with_config("default")
+    }
+
+    /// Makes a question end with [`Answer::Unknown`] as soon as `stop` is due.
+    pub fn until(mut self, stop: &Stop) -> Self {
+        self.solver.set_callbacks(Some(stop.clone()));
+        self
     }
 
     fn with_config(name: &str) -> Self {

@@ -138,7 +138,7 @@ impl Targets {
             match (possible(other), unknown(other)) {
                 _ if can_trap(prover, family, other) => explicit.push(id),
                 (0, 0) => {}
-                (0, 0b01 | 0b10) => *verdict = Verdict::Undecided,
+                (0, _) => *verdict = Verdict::Undecided,
                 _ if asked(other) != 0 => *verdict = Verdict::Survived,
                 (only @ (0b01 | 0b10), 0) => {
                     *verdict = Verdict::Survived;

@@ -42,6 +42,10 @@ pub(crate) fn survey(prover: &mut Prover, wanted: &Objectives, survey: &mut Surv
         prover,
     };
     for (guard, codes) in wanted.rows() {
+        if surveyor.prover.budget.stop.is_due() {
+            survey.unknown.extend_row(guard, signals(codes));
+            continue;
+        }
         let mut row = Row { guard, open: Vec::new(), witnesses: Vec::new(), shown: vec![0; codes.len()] };
         surveyor.prover.witnesses.remove(&guard).into_iter().flatten().for_each(|point| row.add(point));
         row.open = signals(codes).filter(|&signal| !row.shows(signal)).collect();
@@ -112,6 +116,7 @@ impl Surveyor<'_, '_> {
                     row.add(point);
                 }
                 Found::Nothing => row.open.truncate(start),
+                Found::Unknown if self.prover.budget.stop.is_due() => unknown.append(&mut row.open),
                 Found::Unknown if row.open.len() - start > 1 => together = false,
                 Found::Unknown => unknown.extend(row.open.pop()),
             }
