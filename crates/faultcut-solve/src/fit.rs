@@ -13,8 +13,7 @@ use crate::objective::{Objective, signals};
 use crate::program::Program;
 use crate::prover::Prover;
 use crate::sat::{Answer, Sat};
-use crate::space::Point;
-use crate::table::Table;
+use crate::space::{Point, point_where};
 
 /// The conflicts between two looks at the meter.
 const CONFLICTS: u32 = 200;
@@ -113,24 +112,19 @@ impl Copies {
     }
 
     fn suite(&self, signals: usize) -> Vec<Point> {
-        let point = |test: &Vec<Lit>| {
-            let mut point = Point::with_capacity(signals);
-            point.extend((0..signals).filter(|&at| self.sat.value(copy_of(test, signal(at)))));
-            point
-        };
+        let point = |test: &Vec<Lit>| point_where(signals, |at| self.sat.value(copy_of(test, signal(at))));
         self.tests.iter().map(point).collect()
     }
 }
 
 /// For each guard, the hardest two of its objectives that `suite` misses.
 fn missed(prover: &Prover, demands: &[Demand], guards: &[Lit], suite: &[Point]) -> Vec<Objective> {
-    let table = Table::of_points(prover.space.signal_count(), suite);
+    let table = prover.table_of(suite);
     let tests_of = table.evaluate(&prover.conditions.circuit, Lit::TRUE, guards);
     let mut missed = Vec::new();
     for (demand, tests) in demands.iter().zip(tests_of.iter()) {
-        let mut own: Vec<Lit> = signals(&demand.codes)
-            .filter(|&signal| table.narrow(tests, signal).all(|word| word == 0))
-            .collect();
+        let mut own: Vec<Lit> =
+            signals(&demand.codes).filter(|&signal| !table.meets(tests, signal)).collect();
         own.sort_by(|a, b| demand.hardness(b.code()).total_cmp(&demand.hardness(a.code())));
         missed.extend(own.into_iter().take(2).map(|signal| Objective { guard: demand.guard, signal }));
     }

@@ -11,7 +11,7 @@ use crate::circuit::{Circuit, Lit};
 use crate::conditions::{Conditions, signal};
 use crate::objective::Objective;
 use crate::sat::{Answer, Sat};
-use crate::space::{EmptyDomain, Point, Space, Tie};
+use crate::space::{EmptyDomain, Point, Space, Tie, point_where};
 use crate::table::Table;
 
 /// Listing costs points × gates; past this many a point it is not worth it.
@@ -69,6 +69,11 @@ impl<'a> Prover<'a> {
     /// Every point that types and assumptions allow, if they are few enough to be listed.
     pub fn table(&self) -> Option<&Table> {
         self.table.as_ref()
+    }
+
+    /// The given points as a table.
+    pub(crate) fn table_of(&self, points: &[Point]) -> Table {
+        Table::of_points(self.space.signal_count(), points)
     }
 
     /// The circuit, to build more conditions in.
@@ -185,9 +190,7 @@ impl<'a> Prover<'a> {
     fn model(&mut self) -> Point {
         let Solver { sat, tie, .. } = self.solver.as_ref().expect("a question was just answered");
         self.space.learn(tie, sat);
-        let mut point = Point::with_capacity(self.space.signal_count());
-        point.extend((0..self.space.signal_count()).filter(|&at| sat.value(signal(at))));
-        point
+        point_where(self.space.signal_count(), |at| sat.value(signal(at)))
     }
 
     fn solver(&mut self) -> &mut Solver {

@@ -41,7 +41,7 @@ impl Prover<'_> {
     fn survey_table(&self, table: &Table, wanted: &Objectives, survey: &mut Survey) {
         let points = self.guarded(table, wanted);
         for ((guard, codes), points) in wanted.rows().zip(points.iter()) {
-            let is_met = |&signal: &Lit| table.narrow(points, signal).any(|word| word != 0);
+            let is_met = |&signal: &Lit| table.meets(points, signal);
             survey.possible.extend_row(guard, signals(codes).filter(is_met));
         }
     }

@@ -4,7 +4,7 @@ use crate::bits::{self, Matrix};
 use crate::circuit::{Circuit, Lit};
 use crate::conditions::signal;
 use crate::program::{Program, word};
-use crate::space::{Factor, Point, Space};
+use crate::space::{Factor, Point, Space, point_where};
 
 /// A list of points, held as the set of points on which each signal is true.
 pub struct Table {
@@ -61,9 +61,7 @@ impl Table {
 
     /// One point.
     pub fn point(&self, at: usize) -> Point {
-        let mut point = Point::with_capacity(self.signals.rows());
-        point.extend((0..self.signals.rows()).filter(|&signal| bits::has(self.signals.row(signal), at)));
-        point
+        point_where(self.signals.rows(), |signal| bits::has(self.signals.row(signal), at))
     }
 
     /// The words of those points of `among` on which `lit`, a signal or [`Lit::TRUE`], holds.
@@ -74,6 +72,11 @@ impl Table {
             _ => (self.signals.row(lit.gate() - 1), lit.mask()),
         };
         among.iter().zip(row).map(move |(among, word)| among & (word ^ mask))
+    }
+
+    /// Whether `lit`, a signal or [`Lit::TRUE`], holds on some point of `among`.
+    pub fn meets(&self, among: &[u64], lit: Lit) -> bool {
+        self.narrow(among, lit).any(|word| word != 0)
     }
 
     /// For each of `lits`, the points on which it and `domain` hold.

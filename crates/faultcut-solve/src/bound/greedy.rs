@@ -10,7 +10,6 @@ use crate::demand::Demand;
 use crate::objective::{Objective, signals};
 use crate::prover::{Found, Prover};
 use crate::space::Point;
-use crate::table::Table;
 
 /// How many of a guard's objectives are put to SAT in vain before the next guard has its turn.
 const MOST_REFUSALS: usize = 2;
@@ -23,7 +22,7 @@ pub(super) fn apart(
     suite: &[Point],
     meter: &mut Meter,
 ) -> Vec<Objective> {
-    let table = Table::of_points(prover.space.signal_count(), suite);
+    let table = prover.table_of(suite);
     let guards: Vec<Lit> = demands.iter().map(|demand| demand.guard).collect();
     let tests_of = table.evaluate(&prover.conditions.circuit, Lit::TRUE, &guards);
     let clashes = plain_clashes(&prover.conditions.circuit, &guards);

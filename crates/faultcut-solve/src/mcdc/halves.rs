@@ -78,7 +78,7 @@ impl Lens {
     }
 
     pub fn see(&self, prover: &Prover, points: Vec<Point>) -> Vec<Seen> {
-        let traces = self.traces(prover, &Table::of_points(prover.space.signal_count(), &points));
+        let traces = self.traces(prover, &prover.table_of(&points));
         let seen = |(point, trace): (Point, &[u64])| Seen {
             point,
             trace: trace.into(),

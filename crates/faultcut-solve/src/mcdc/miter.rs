@@ -6,7 +6,7 @@ use super::view::{View, of_signals};
 use crate::circuit::{Circuit, Lit};
 use crate::prover::Prover;
 use crate::sat::{Answer, Sat};
-use crate::space::{Point, Tie};
+use crate::space::{Point, Tie, point_where};
 
 /// The conflicts that one question may take, times the circuit's gates, at normal effort.
 const WORK: u64 = 400_000_000;
@@ -76,9 +76,7 @@ impl Miter {
         match self.ask(&self.views[form as usize].pair(clause, &others)) {
             Answer::Possible => Search::Pair(self.copies.each_ref().map(|(signals, tie)| {
                 prover.space.learn(tie, &self.sat);
-                let mut point = Point::with_capacity(signals.len());
-                point.extend((0..signals.len()).filter(|&at| self.sat.value(signals[at])));
-                point
+                point_where(signals.len(), |at| self.sat.value(signals[at]))
             })),
             Answer::Impossible => Search::Impossible,
             Answer::Unknown => Search::Unknown,

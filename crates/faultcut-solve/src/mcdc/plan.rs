@@ -130,7 +130,7 @@ impl Plan<'_, '_, '_> {
         for (seen, half) in halves.take(MOST_POOLED - points.len()) {
             points.extend(self.grower.nearest_partner(self.prover, seen, half));
         }
-        Table::of_points(self.prover.space.signal_count(), &Vec::from_iter(points))
+        self.prover.table_of(&Vec::from_iter(points))
     }
 
     /// Searches among the points of `table`, which include the best. Gives whether it found fewer.
@@ -204,14 +204,11 @@ impl Plan<'_, '_, '_> {
     /// `tests`, and the engine's suite for the objectives that they miss.
     fn with_tests(&mut self, mut tests: Vec<Seen>) -> Option<Vec<Seen>> {
         let points: Vec<_> = tests.iter().map(|seen| seen.point.clone()).collect();
-        let table = Table::of_points(self.prover.space.signal_count(), &points);
+        let table = self.prover.table_of(&points);
         let guarded = self.prover.guarded(&table, self.objectives);
         let mut missed = Objectives::default();
         for ((guard, codes), among) in self.objectives.rows().zip(guarded.iter()) {
-            missed.extend_row(
-                guard,
-                signals(codes).filter(|&signal| table.narrow(among, signal).all(|word| word == 0)),
-            );
+            missed.extend_row(guard, signals(codes).filter(|&signal| !table.meets(among, signal)));
         }
         let points = self.prover.cover(&missed).ok()?.points;
         tests.extend(self.grower.lens.see(self.prover, points));

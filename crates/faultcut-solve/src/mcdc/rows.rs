@@ -15,7 +15,6 @@ use crate::blast::Encoding;
 use crate::circuit::{Circuit, Lit};
 use crate::prover::Prover;
 use crate::space::Point;
-use crate::table::Table;
 use crate::{Filler, SolveError};
 
 /// A row with fills that stand for all of its own.
@@ -69,7 +68,7 @@ impl Rows {
     }
 
     pub fn fixed(&self, prover: &Prover, lens: &Lens) -> Fixed<'_> {
-        let traces = lens.traces(prover, &Table::of_points(prover.space.signal_count(), &self.points));
+        let traces = lens.traces(prover, &prover.table_of(&self.points));
         let mut fixed = Fixed { ledger: Ledger::new(lens.view.clauses.len()), origins: Vec::new() };
         for Row { position, fill, points } in &self.rows {
             let seen = lens.see_open(&self.points[points[0]], points.iter().map(|&point| traces.row(point)));

@@ -6,7 +6,6 @@ use crate::circuit::Lit;
 use crate::clash::plain_clashes;
 use crate::prover::{Found, Prover};
 use crate::space::Point;
-use crate::table::Table;
 
 /// The pieces: positions in `guards`, and the set of `points` on which any of those holds. One that could not
 /// be proven apart from the rest takes all the rest in.
@@ -78,9 +77,5 @@ fn neighbours(
 
 /// For each guard, those of `points` on which it holds.
 pub(super) fn holding(prover: &Prover, guards: &[Lit], points: &[Point]) -> Matrix {
-    Table::of_points(prover.space.signal_count(), points).evaluate(
-        &prover.conditions.circuit,
-        Lit::TRUE,
-        guards,
-    )
+    prover.table_of(points).evaluate(&prover.conditions.circuit, Lit::TRUE, guards)
 }

@@ -32,6 +32,13 @@ pub use tie::Tie;
 /// A value for every signal.
 pub type Point = FixedBitSet;
 
+/// The point of `signals` signals on which those are true that `is_true` says.
+pub(crate) fn point_where(signals: usize, is_true: impl Fn(usize) -> bool) -> Point {
+    let mut point = Point::with_capacity(signals);
+    point.extend((0..signals).filter(|&signal| is_true(signal)));
+    point
+}
+
 /// Inputs that depend on each other and on no others, with the signals that they decide.
 #[derive(Clone, Debug)]
 pub struct Factor {

@@ -107,7 +107,7 @@ impl Picker<'_, '_> {
     }
 
     fn table(&self, points: &[Point]) -> Table {
-        Table::of_points(self.prover.space.signal_count(), points)
+        self.prover.table_of(points)
     }
 }
 

@@ -11,7 +11,6 @@ use crate::circuit::Lit;
 use crate::conditions::literal;
 use crate::prover::Prover;
 use crate::space::Point;
-use crate::table::Table;
 
 /// How many points are placed in their sets at once.
 const BLOCK: usize = 4096;
@@ -83,7 +82,7 @@ impl Sets {
         let (sets, conditions): (Vec<_>, Vec<_>) = self.iter().unzip();
         let mut containing = vec![Vec::new(); points.len()];
         for (points, containing) in points.chunks(BLOCK).zip(containing.chunks_mut(BLOCK)) {
-            let table = Table::of_points(prover.space.signal_count(), points);
+            let table = prover.table_of(points);
             let members = table.evaluate(&prover.conditions.circuit, Lit::TRUE, &conditions);
             for (&set, members) in sets.iter().zip(members.iter()) {
                 bits::members(members).for_each(|at| containing[at].push(set));
