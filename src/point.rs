@@ -55,7 +55,7 @@ impl<'a> Spelling<'a> {
         let named = |names: &'a [String], position| names.get(usize::try_from(position).ok()?);
         match (ty, value) {
             (_, Value::Bool(truth)) => Self::Bool(truth),
-            (Type::Enum(names), Value::Int(at)) if let Some(name) = named(names, at) => Self::Name(name),
+            (Type::Enum(names, _), Value::Int(at)) if let Some(name) = named(names, at) => Self::Name(name),
             (Type::Text(texts), Value::Int(at)) if let Some(text) = named(texts, at) => Self::Text(text),
             (_, Value::Int(number)) => Self::Int(number),
             (Type::Float(ty), Value::Float(number)) if ty.format == FloatFormat::F32 => {

@@ -34,7 +34,7 @@ fn check_decision(decision: &Decision) {
         Type::Bool => Value::Bool(true),
         Type::Int(int) => Value::Int(int.high),
         Type::Float(float) => Value::Float(float.finite_ends().1),
-        Type::Enum(_) | Type::Text(_) => Value::Int(0),
+        Type::Enum(..) | Type::Text(_) => Value::Int(0),
     });
     assert_eq!(decision.atoms.evaluate(&values.collect::<Vec<_>>()).len(), decision.atoms.len());
     assert!(!decision.printer().formula(&decision.formula).is_empty());

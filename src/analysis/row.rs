@@ -33,7 +33,8 @@ impl JudgedRow {
 
     /// The row, which earns, as a test.
     pub fn test(&self, decision: &Decision) -> Result<Test, Problem> {
-        let expected = self.result.map_or_else(|| decision.evaluate(&self.values), Ok);
+        let expected =
+            self.result.map_or_else(|| decision.evaluate(&self.values), |it| Ok(vec![Value::Bool(it)])); // STOPGAP
         Ok(Test { values: self.values.clone(), expected: expected.map_err(Problem::internal)? })
     }
 

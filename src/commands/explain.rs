@@ -162,7 +162,7 @@ fn fault_explanation(
         semantic_size: detection.size.map(size),
         test: detection.test.map(|test| DetectingTest {
             inputs: head.point(test.values),
-            expected: test.expected,
+            expected: test.expected == [faultcut_logic::Value::Bool(true)], /* STOPGAP */
             by_trap: matrix.only_by_trap(id),
         }),
         reason: detection.obstacle.map(|obstacle| match obstacle {

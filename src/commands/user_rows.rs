@@ -46,7 +46,10 @@ impl<'a> UserRows<'a> {
         let (mut evaluator, mut fillings) = (Evaluator::new(&decision.atoms), FxHashMap::default());
         for given in table.given(decision)? {
             let padded = DontCareFiller::padded(decision, &given.values);
-            let judged = match decision.evaluate_with(&mut evaluator, &padded) {
+            let judged = match decision
+                .evaluate_with(&mut evaluator, &padded)
+                .map(|it| it == [faultcut_logic::Value::Bool(true)] /* STOPGAP */)
+            {
                 Err(OutsideDomain::Range { input, .. }) => {
                     Err(out_of_range(decision, input.index(), &padded))
                 }

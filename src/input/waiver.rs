@@ -165,7 +165,8 @@ impl Fingerprints {
     pub fn new(decision: &Decision) -> Self {
         let printer = decision.printer();
         let assumptions = decision.assumptions.iter().map(|assumption| &assumption.formula);
-        let formulas = [&decision.formula].into_iter().chain(assumptions).chain(&decision.mutants);
+        let mutants = decision.mutant_formulas(&mut decision.atoms.clone()); // STOPGAP
+        let formulas = [&decision.formula].into_iter().chain(assumptions).chain(&mutants);
         let inputs = decision.inputs.iter().map(|input| format!("{}: {}", input.name, input.ty));
         // A constant is printed as its name, which hides a change of its value.
         let constants = decision.atoms.terms().filter_map(|(_, term, _)| match term {

@@ -36,7 +36,7 @@ impl FindingReport {
         let inputs =
             if decision.assumptions.is_empty() { "input" } else { "input that meets the assumptions" };
         match finding {
-            Finding::Constant(result) => Self {
+            Finding::Constant { value: result, .. } => Self {
                 kind: FindingKind::ConstantDecision,
                 message: format!("The decision is constant: it is {result} for every {inputs}."),
                 clause: None,

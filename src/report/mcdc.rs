@@ -99,7 +99,7 @@ impl McdcReport {
         let missing_tests = missing.into_iter().zip(1..).map(|(test, number)| MissingTest {
             id: format!("{} {number}", pairs.form),
             inputs: suite.head.point(test.values),
-            expected: test.expected,
+            expected: test.expected == [faultcut_logic::Value::Bool(true)], /* STOPGAP */
         });
         let missing_tests: Vec<_> = missing_tests.collect();
         let id = |at: usize| {

@@ -84,7 +84,11 @@ impl SuiteReport {
             |it: &Reliance| RelianceReport { premises: it.premises.clone(), faults: faults(&it.mutants) };
         let classes = ClassTally::all(catalogue, &analysis.suite().verdicts);
         let tests = (analysis.suite().tests.iter().zip(1..)).map(|(test, number)| {
-            TestReport::new(format!("{}-{number}", head.name), head.point(Vec::new()), Some(test.expected))
+            TestReport::new(
+                format!("{}-{number}", head.name),
+                head.point(Vec::new()),
+                Some(test.expected == [faultcut_logic::Value::Bool(true)] /* STOPGAP */),
+            )
         });
         let mut report = Self {
             tests: tests.collect(),

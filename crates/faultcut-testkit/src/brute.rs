@@ -14,7 +14,7 @@ pub fn domain(decision: &Decision) -> Vec<Vec<Value>> {
         let values: Vec<Value> = match &input.ty {
             Type::Bool => vec![Value::Bool(false), Value::Bool(true)],
             Type::Int(ty) if ty.high - ty.low < 1 << 16 => (ty.low..=ty.high).map(Value::Int).collect(),
-            Type::Enum(names) | Type::Text(names) => (0..names.len() as i128).map(Value::Int).collect(),
+            Type::Enum(names, _) | Type::Text(names) => (0..names.len() as i128).map(Value::Int).collect(),
             Type::Int(_) | Type::Float(_) => panic!("`{}` has too many values to list", input.name),
         };
         points =

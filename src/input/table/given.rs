@@ -42,7 +42,7 @@ pub(super) fn required_inputs(decision: &Decision) -> BTreeSet<usize> {
     for (_, literal) in decision.formula.clauses() {
         match decision.atoms[literal.atom].kind {
             AtomKind::Input(input) => inputs.push(input),
-            AtomKind::Compare(_, left, right) => terms.extend([left, right]),
+            kind => terms.extend(kind.sides()), // STOPGAP: the outputs' terms count too.
         }
     }
     inputs.extend(decision.atoms.inputs_of(terms));

@@ -32,9 +32,9 @@ pub(super) fn read(cell: &str, ty: &Type, marks: Marks, is_markdown: bool) -> Re
     Ok(Some(match ty {
         _ if is_open(cell) => return Ok(None),
         Type::Text(texts) => Value::Int(string(cell, texts, is_markdown)? as i128),
-        Type::Enum(names) if let Some(at) = member(text, names) => Value::Int(at),
+        Type::Enum(names, _) if let Some(at) = member(text, names) => Value::Int(at),
         _ if is_open(text) => return Ok(None),
-        Type::Enum(names) => return Err(format!("is none of {}", listed(names, names.len(), 12))),
+        Type::Enum(names, _) => return Err(format!("is none of {}", listed(names, names.len(), 12))),
         Type::Bool => Value::Bool(truth(text).ok_or(NOT_A_TRUTH_VALUE)?),
         Type::Int(_) => Value::Int(integer(text, marks)?),
         Type::Float(ty) => Value::Float(float(text, ty.format, marks)?),

@@ -85,7 +85,7 @@ fn type_name(ty: &Type) -> String {
         Type::Bool => "bool".to_owned(),
         Type::Int(ty) => format!("{}int{}_t", if ty.kind.signed { "" } else { "u" }, ty.kind.bits),
         Type::Float(ty) => if ty.format == FloatFormat::F32 { "float" } else { "double" }.to_owned(),
-        Type::Enum(_) => "int".to_owned(),
+        Type::Enum(..) => "int".to_owned(),
         Type::Text(_) => "const char *".to_owned(),
     }
 }

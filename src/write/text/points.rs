@@ -40,7 +40,7 @@ impl<'a, R> Grid<'a, R> {
                 Type::Int(_) | Type::Float(_) => {
                     self.column(name, Align::Right, |row| (Tone::Plain, cell(row)))
                 }
-                Type::Enum(_) | Type::Text(_) => self.words(name, cell),
+                Type::Enum(..) | Type::Text(_) => self.words(name, cell),
             }
         }
         if packs {

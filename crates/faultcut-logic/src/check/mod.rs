@@ -14,8 +14,8 @@ pub use suite::{Finding, Suite, Test, Verdict};
 use fixedbitset::FixedBitSet;
 
 use crate::{
-    Catalogue, Decision, Enumeration, Evaluator, KillMatrix, MutantId, MutantLabel, Node, OutsideDomain,
-    Value,
+    Catalogue, Decision, Enumeration, Evaluator, KillMatrix, MutantId, MutantLabel, Node, OutputValue,
+    OutsideDomain, Value,
 };
 
 /// A claim of a suite that is not so. Tests are counted from 0, and shown from 1.
@@ -85,7 +85,7 @@ fn check_tests(decision: &Decision, suite: &Suite) -> Result<(), ReplayError> {
     let mut evaluator = Evaluator::new(&decision.atoms);
     suite.tests.iter().enumerate().try_for_each(|(at, test)| {
         match decision.evaluate_with(&mut evaluator, &test.values) {
-            Ok(result) if result == test.expected => Ok(()),
+            Ok(results) if test.expects(&results) => Ok(()),
             Ok(_) => Err(ReplayError::WrongExpected(at)),
             Err(why) => Err(ReplayError::OutsideDomain(at, why)),
         }
@@ -119,7 +119,10 @@ fn check_findings_and_dnf(
 ) -> Result<(), ReplayError> {
     let could_be_stuck = |node, value| matrix.detecting_stuck(node, value).next().is_none();
     let holds = |finding: &Finding| match *finding {
-        Finding::Constant(value) => could_be_stuck(decision.formula.root(), value),
+        Finding::Constant { root, value } => {
+            decision.outputs.iter().any(|it| it.value == OutputValue::Condition(root))
+                && could_be_stuck(root, value)
+        }
         Finding::RedundantClause { clause, stuck_at } => {
             matches!(decision.formula.nodes().get(clause.index()), Some(Node::Clause(_)))
                 && stuck_at.contains(&true)

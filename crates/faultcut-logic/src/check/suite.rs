@@ -2,20 +2,32 @@
 
 use crate::{Certificate, MutantId, NodeId, Value};
 
-/// One input of the domain and the decision's result on it.
+/// One input of the domain and the decision's outputs on it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Test {
     /// A value for each of the decision's inputs, in order.
     pub values: Vec<Value>,
-    /// The decision's result.
-    pub expected: bool,
+    /// A value for each of its outputs, in order.
+    pub expected: Vec<Value>,
+}
+
+impl Test {
+    /// Whether `outputs` are what it expects.
+    pub fn expects(&self, outputs: &[Value]) -> bool {
+        self.expected.len() == outputs.len() && self.expected.iter().zip(outputs).all(|(a, &b)| a.is_same(b))
+    }
 }
 
 /// Logic that the decision does not need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
-    /// The decision has this result throughout its domain.
-    Constant(bool),
+    /// An output has one truth value throughout the domain.
+    Constant {
+        /// The root of its condition, in the decision's formula.
+        root: NodeId,
+        /// The value.
+        value: bool,
+    },
     /// A clause can be replaced with a constant, and no input of the domain tells.
     RedundantClause {
         /// The clause, in the decision's formula.
@@ -43,7 +55,7 @@ pub struct Suite {
 /// What is known of a mutant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
-    /// On some test of the suite it gives the other result, or traps.
+    /// On some test of the suite it gives another output, or traps.
     Detected,
     /// Some input in the domain detects it, but no test of the suite does.
     Survived,

@@ -57,6 +57,7 @@ impl<'a> Evaluator<'a> {
                 AtomKind::Compare(relation, left, right) => {
                     relation.outcome(&self.numbers[left.index()], &self.numbers[right.index()])
                 }
+                AtomKind::Truth(term) => self.numbers[term.index()].outcome(),
             };
         }
         &self.outcomes
@@ -65,6 +66,12 @@ impl<'a> Evaluator<'a> {
     /// The value of a term of the evaluated atoms, on the last test.
     pub fn term(&self, id: TermId) -> &Number {
         &self.numbers[id.index()]
+    }
+
+    /// The outcome of each node of a formula over the evaluated atoms, on the last test.
+    pub fn nodes(&mut self, formula: &Formula) -> &[Outcome] {
+        formula.fill(&self.outcomes, &mut self.nodes);
+        &self.nodes
     }
 
     /// The outcome of a formula over the evaluated atoms, on the last test.
@@ -130,8 +137,20 @@ impl Atoms {
             Term::Input(input) => values[input.index()].into(),
             Term::Int { value, .. } => Number::Int(value),
             Term::Float { bits, .. } => Number::Float(f64::from_bits(bits)),
+            Term::Decimal { units, places, .. } => Number::decimal(units, places),
             Term::Unary(op, operand) => Number::unary(op, of(operand), self.sort(id)),
             Term::Binary(op, left, right) => Number::binary(op, of(left), of(right), self.sort(id)),
+            Term::Compare(relation, left, right) => relation
+                .outcome(of(left), of(right))
+                .value()
+                .map_or(Number::Trap, |it| Number::Int(it.into())),
+            Term::If(test, then, otherwise) => match of(test).outcome() {
+                Outcome::True => of(then).clone(),
+                Outcome::False => of(otherwise).clone(),
+                Outcome::Trap => Number::Trap,
+            },
+            Term::Trap => Number::Trap,
+            Term::Named { value, .. } => of(value).clone(),
         }
     }
 }
@@ -140,19 +159,37 @@ impl Term {
     /// The terms that this one operates on, left first.
     pub fn operands(&self) -> impl DoubleEndedIterator<Item = TermId> + use<> {
         let operands = match *self {
-            Self::Unary(_, operand) => [Some(operand), None],
-            Self::Binary(_, left, right) => [Some(left), Some(right)],
-            Self::Input(_) | Self::Int { .. } | Self::Float { .. } => [None, None],
+            Self::Unary(_, operand) | Self::Named { value: operand, .. } => [Some(operand), None, None],
+            Self::Binary(_, left, right) | Self::Compare(_, left, right) => [Some(left), Some(right), None],
+            Self::If(test, then, otherwise) => [test, then, otherwise].map(Some),
+            Self::Input(_) | Self::Int { .. } | Self::Float { .. } | Self::Decimal { .. } | Self::Trap => {
+                [None; 3]
+            }
         };
         operands.into_iter().flatten()
     }
 }
 
 impl AtomKind {
-    /// The two sides of a comparison, or nothing.
+    /// The terms that it is made of: the two sides of a comparison, or a truth value.
     pub fn sides(self) -> impl Iterator<Item = TermId> {
-        let sides = if let Self::Compare(_, left, right) = self { Some([left, right]) } else { None };
+        let sides = match self {
+            Self::Input(_) => [None; 2],
+            Self::Compare(_, left, right) => [Some(left), Some(right)],
+            Self::Truth(term) => [Some(term), None],
+        };
         sides.into_iter().flatten()
+    }
+}
+
+impl Number {
+    /// The outcome of a term that is a truth value.
+    #[inline]
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Self::Int(value) => (*value != 0).into(),
+            _ => Outcome::Trap,
+        }
     }
 }
 

@@ -19,7 +19,7 @@ pub enum Outcome {
     False,
     /// It is true.
     True,
-    /// It divides by zero, shifts out of range or breaks a `requires`.
+    /// It divides by zero, shifts out of range, reads past a table or breaks a `requires`.
     Trap,
 }
 
@@ -83,11 +83,11 @@ impl Formula {
     /// The outcome that each node would have if it were evaluated, given each atom's.
     pub fn outcomes(&self, atoms: &[Outcome]) -> Vec<Outcome> {
         let mut nodes = Vec::new();
-        self.evaluate_into(atoms, &mut nodes);
+        self.fill(atoms, &mut nodes);
         nodes
     }
 
-    /// For each node, whether evaluation from left to right gets to it before it stops or traps.
+    /// For each node, whether evaluation of its tree from left to right gets to it before it stops or traps.
     pub fn reached(&self, atoms: &[Outcome]) -> Vec<bool> {
         let outcomes = self.outcomes(atoms);
         let mut reached = vec![true; outcomes.len()];
@@ -106,6 +106,11 @@ impl Formula {
     }
 
     fn evaluate_into(&self, atoms: &[Outcome], nodes: &mut Vec<Outcome>) -> Outcome {
+        self.fill(atoms, nodes);
+        nodes[self.root().index()]
+    }
+
+    fn fill(&self, atoms: &[Outcome], nodes: &mut Vec<Outcome>) {
         nodes.clear();
         nodes.reserve(self.nodes().len());
         for node in self.nodes() {
@@ -117,6 +122,5 @@ impl Formula {
                 Node::Binary(op, left, right) => op.outcome(nodes[left.index()], nodes[right.index()]),
             });
         }
-        nodes[self.root().index()]
     }
 }

@@ -1,10 +1,11 @@
-//! Arithmetic on values: exact on integers, IEEE 754 on floats.
+//! Arithmetic on values: exact on integers and decimals, IEEE 754 on floats.
 //!
 //! An integer stays in an `i128` until an operation overflows it, and returns there as soon as it fits.
 
 use std::cmp::Ordering;
 
-use dashu_int::IBig;
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 
 use crate::{Arithmetic, FloatFormat, IntKind, Sort, Unary, Value};
 
@@ -15,15 +16,23 @@ pub enum Number {
     Int(i128),
     /// An integer that no `i128` holds.
     Big(IBig),
+    /// A decimal, which after a division may be any fraction.
+    Ratio(Box<RBig>),
     /// A float. An `f32` is held widened.
     Float(f64),
-    /// No value: the term divides by zero or shifts out of range.
+    /// No value: the term divides by zero, shifts out of range or reads past a table.
     Trap,
 }
 
 impl From<IBig> for Number {
     fn from(big: IBig) -> Self {
         i128::try_from(&big).map_or(Self::Big(big), Self::Int)
+    }
+}
+
+impl From<RBig> for Number {
+    fn from(ratio: RBig) -> Self {
+        Self::Ratio(ratio.into())
     }
 }
 
@@ -40,11 +49,34 @@ impl From<Value> for Number {
 }
 
 impl Number {
+    /// So many of the last of `places` decimal places.
+    pub fn decimal(units: impl Into<IBig>, places: u8) -> Self {
+        RBig::from_parts(units.into(), power_of_ten(places)).into()
+    }
+
+    /// An integer, or a decimal as a count of the last of `places`, if that is exact and fits.
+    pub fn units(&self, places: u8) -> Option<i128> {
+        match self {
+            Self::Int(n) => Some(*n),
+            Self::Ratio(ratio) => {
+                let (units, rest) = (&**ratio * power_of_ten(places)).split_at_point();
+                i128::try_from(units).ok().filter(|_| rest.is_zero())
+            }
+            Self::Big(_) | Self::Float(_) | Self::Trap => None,
+        }
+    }
+
     /// Applies `op`, whose result has the sort `sort`.
     pub fn unary(op: Unary, operand: &Self, sort: Sort) -> Self {
         match (op, operand) {
             (_, Self::Trap) => Self::Trap,
             (_, Self::Float(x)) => Self::Float(float_unary(op, *x, sort)),
+            (Unary::Scale(places), _) => Self::decimal(operand.big(), places),
+            (Unary::Round(places), Self::Ratio(x)) => {
+                Self::decimal((&**x * power_of_ten(places)).round(), places)
+            }
+            (Unary::Abs, Self::Ratio(x)) if **x >= RBig::ZERO => operand.clone(),
+            (Unary::Negate | Unary::Abs, Self::Ratio(x)) => (-&**x).into(),
             (Unary::Wrap(kind), Self::Int(n)) => Self::Int(wrap(*n, kind)),
             (Unary::Complement, Self::Int(n)) => Self::Int(!n),
             (Unary::Negate, Self::Int(n)) if *n != i128::MIN => Self::Int(-n),
@@ -63,6 +95,7 @@ impl Number {
         match (left, right) {
             (Self::Trap, _) | (_, Self::Trap) => Self::Trap,
             (Self::Float(a), Self::Float(b)) => Self::Float(round(float_binary(op, *a, *b), sort)),
+            (Self::Ratio(a), Self::Ratio(b)) => ratio_binary(op, a, b),
             _ if traps(op, right) => Self::Trap,
             (Self::Int(a), Self::Int(b)) if let Some(n) = small_binary(op, *a, *b) => Self::Int(n),
             _ => big_binary(op, left.big(), right.big()).into(),
@@ -75,6 +108,7 @@ impl Number {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Some(a.cmp(b)),
             (Self::Float(a), Self::Float(b)) => a.partial_cmp(b),
+            (Self::Ratio(a), Self::Ratio(b)) => Some(a.cmp(b)),
             (Self::Trap, _) | (_, Self::Trap) => None,
             _ => Some(self.big().cmp(&other.big())),
         }
@@ -84,9 +118,28 @@ impl Number {
         match self {
             Self::Int(n) => IBig::from(*n),
             Self::Big(n) => n.clone(),
-            Self::Float(_) | Self::Trap => unreachable!("the operands of a term have one sort"),
+            Self::Ratio(_) | Self::Float(_) | Self::Trap => {
+                unreachable!("the operands of a term have one sort")
+            }
         }
     }
+}
+
+fn power_of_ten(places: u8) -> UBig {
+    UBig::from(10_u8).pow(places.into())
+}
+
+fn ratio_binary(op: Arithmetic, a: &RBig, b: &RBig) -> Number {
+    Number::from(match op {
+        Arithmetic::Add => a + b,
+        Arithmetic::Subtract => a - b,
+        Arithmetic::Multiply => a * b,
+        Arithmetic::Divide if b.is_zero() => return Number::Trap,
+        Arithmetic::Divide => a / b,
+        Arithmetic::Min => a.min(b).clone(),
+        Arithmetic::Max => a.max(b).clone(),
+        _ => unreachable!("{op:?} is not an operation on decimals"),
+    })
 }
 
 fn traps(op: Arithmetic, right: &Number) -> bool {
@@ -148,7 +201,7 @@ fn big_unary(op: Unary, n: IBig) -> Number {
         }
         // The standard library rounds decimal text correctly at any length, overflow included.
         Unary::ToFloat { format, .. } => Number::Float(format.parse(&n.to_string()).expect("digits")),
-        Unary::Step { .. } => unreachable!("only floats take a step"),
+        Unary::Step { .. } | Unary::Scale(_) | Unary::Round(_) => unreachable!("{op:?} gives no integer"),
     }
 }
 

@@ -114,7 +114,7 @@ impl Digit {
 fn support(atoms: &Atoms, id: AtomId, earlier: &[Vec<InputId>]) -> Vec<InputId> {
     let own = match atoms[id].kind {
         AtomKind::Input(input) => vec![input],
-        AtomKind::Compare(_, left, right) => atoms.inputs_of([left, right]),
+        kind => atoms.inputs_of(kind.sides()),
     };
     let required = atoms[id].requires.iter().flat_map(Formula::clauses);
     let inherited = required.flat_map(|(_, literal)| &earlier[literal.atom.index()]);
@@ -147,7 +147,7 @@ fn values(ty: &Type, boundaries: Option<&[Number]>, room: usize) -> Option<Vec<V
     let values = match ty {
         Type::Bool => vec![Value::Bool(false), Value::Bool(true)],
         Type::Int(ty) => int_values(ty.low, ty.high, boundaries, room)?,
-        Type::Enum(names) | Type::Text(names) => int_values(0, names.len() as i128 - 1, boundaries, room)?,
+        Type::Enum(names, _) | Type::Text(names) => int_values(0, names.len() as i128 - 1, boundaries, room)?,
         Type::Float(ty) => float_values(ty, boundaries?),
     };
     (values.len() <= room).then_some(values)

@@ -23,6 +23,8 @@ pub enum AtomKind {
     Input(InputId),
     /// A comparison of two terms of one sort.
     Compare(Relation, TermId, TermId),
+    /// A term that is a truth value, such as a conditional or a shared `let`.
+    Truth(TermId),
 }
 
 /// A comparison's operator. With a NaN on either side, only `!=` holds.
@@ -97,11 +99,13 @@ impl Atoms {
         self.terms.iter().enumerate().map(|(at, (term, sort))| (TermId::new(at), term, *sort))
     }
 
-    /// Whether any atom might trap, by its form alone.
+    /// Whether any atom or term might trap, by its form alone.
     pub fn can_trap(&self) -> bool {
         use crate::Arithmetic::{Divide, Remainder, ShiftLeft, ShiftRight};
-        let is_partial =
-            |it: &_| matches!(it, (Term::Binary(Divide | Remainder | ShiftLeft | ShiftRight, ..), Sort::Int));
+        let is_partial = |(term, sort): &(Term, Sort)| match term {
+            Term::Binary(Divide | Remainder | ShiftLeft | ShiftRight, ..) => !matches!(sort, Sort::Float(_)),
+            term => *term == Term::Trap,
+        };
         self.atoms.iter().any(|atom| atom.requires.is_some()) || self.terms.iter().any(is_partial)
     }
 

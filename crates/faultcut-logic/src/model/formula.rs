@@ -1,7 +1,7 @@
 //! Formulas: binary trees over atoms, held children first so that one loop evaluates them.
 
 use std::collections::BTreeSet;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use crate::{AtomId, Literal, NodeId};
 
@@ -48,8 +48,8 @@ pub struct Writing {
     pub as_equation: bool,
 }
 
-/// A tree: each node but the last, which is the root, has exactly one parent. Nodes are in post-order, so
-/// clauses come in the order of the text and a node's subtree is the run of nodes that ends with it.
+/// Trees, one after the other; most formulas have just one. Nodes are in post-order, so a tree's clauses come in
+/// the order of the text and a node's subtree is the run of nodes that ends with it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Formula {
     nodes: Vec<Node>,
@@ -64,7 +64,7 @@ impl Formula {
         self.root()
     }
 
-    /// The last node. A finished formula has at least one.
+    /// The root of the last tree. There must be one.
     pub fn root(&self) -> NodeId {
         NodeId::new(self.nodes.len() - 1)
     }
@@ -81,13 +81,16 @@ impl Formula {
 
     /// Every clause, in the order of the text.
     pub fn clauses(&self) -> impl Iterator<Item = (NodeId, Literal)> + '_ {
-        self.clauses_under(self.root())
+        self.clauses_among(0..self.nodes.len())
     }
 
     /// The clauses of the subtree at `root`, in the order of the text.
     pub fn clauses_under(&self, root: NodeId) -> impl Iterator<Item = (NodeId, Literal)> + '_ {
-        let start = if root == self.root() { 0 } else { self.first(root).index() };
-        (start..=root.index()).map(NodeId::new).filter_map(|id| match self[id] {
+        self.clauses_among(self.first(root).index()..root.index() + 1)
+    }
+
+    fn clauses_among(&self, nodes: Range<usize>) -> impl Iterator<Item = (NodeId, Literal)> + '_ {
+        nodes.map(NodeId::new).filter_map(|id| match self[id] {
             Node::Clause(literal) => Some((id, literal)),
             _ => None,
         })

@@ -25,6 +25,8 @@ macro_rules! ids {
 ids! {
     /// A position in [`Decision::inputs`](crate::Decision::inputs), and in each test.
     InputId;
+    /// An operation of a [`Graph`](crate::Graph).
+    OperationId;
     /// A term of an [`Atoms`](crate::Atoms) table.
     TermId;
     /// An atom of an [`Atoms`](crate::Atoms) table.

@@ -11,18 +11,18 @@ pub struct Input {
     pub inferred: bool,
 }
 
-/// The values that an input can take, before assumptions.
+/// The values that an input can take, before assumptions, or that an output can.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     /// True or false.
     Bool,
-    /// A range of integers.
+    /// A range of integers, decimals or dates.
     Int(IntType),
     /// A range of IEEE 754 numbers.
     Float(FloatType),
-    /// Names for the integers from 0 up.
-    Enum(Vec<String>),
-    /// The strings that the input is compared with and, last, one that is none of them.
+    /// Names, and the distinct integer that each stands for.
+    Enum(Vec<String>, Vec<i128>),
+    /// The strings that a value can be or is compared with and, last for an input, one that is none of them.
     Text(Vec<String>),
 }
 
@@ -37,6 +37,27 @@ pub struct IntType {
     pub high: i128,
     /// Whether the ends were written, and are not just those of `kind`.
     pub ranged: bool,
+    /// What the integer counts.
+    pub unit: Unit,
+}
+
+/// What an integer counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Unit {
+    /// Ones: it is the number itself.
+    #[default]
+    One,
+    /// The last of so many decimal places.
+    Decimal(u8),
+    /// Days since 1970-01-01.
+    Date,
+}
+
+impl IntType {
+    /// Every integer of a machine type.
+    pub fn whole(kind: IntKind) -> Self {
+        Self { kind, low: kind.min(), high: kind.max(), ranged: false, unit: Unit::One }
+    }
 }
 
 /// A two's-complement or unsigned machine integer.
@@ -85,13 +106,20 @@ pub enum FloatFormat {
     F64,
 }
 
-/// What a test gives to one input.
+/// What a test gives to one input, or expects of one output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     /// A truth value.
     Bool(bool),
-    /// An integer, or the position of an enum's name or of a string in its [`Type`].
+    /// An integer, a count of its type's [`Unit`], or the position of an enum's name or of a string in its [`Type`].
     Int(i128),
     /// A float. An `f32` is held widened, which is exact.
     Float(f64),
+}
+
+impl Value {
+    /// Whether an output that has this value could be taken for one that has `other`. NaN is the same as NaN.
+    pub fn is_same(self, other: Self) -> bool {
+        self == other || matches!((self, other), (Self::Float(a), Self::Float(b)) if a.is_nan() && b.is_nan())
+    }
 }

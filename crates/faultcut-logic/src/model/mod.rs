@@ -1,8 +1,13 @@
-//! What a decision is: inputs, terms over them, atoms over those, and formulas over the atoms.
+//! What a decision is. The user writes a graph of operations from inputs to outputs. Its values are lowered to
+//! terms, and its conditions to formulas over atoms.
 
 pub mod atom;
+pub mod conditions;
 pub mod decision;
 pub mod formula;
+pub mod graph;
 pub mod id;
 pub mod input;
+pub mod lowering;
 pub mod term;
+mod unit;

@@ -1,6 +1,6 @@
-//! Terms: the numbers on the two sides of a comparison.
+//! Terms: the values that a decision works out. A truth value among them is the integer 0 or 1.
 
-use crate::{FloatFormat, InputId, IntKind, TermId};
+use crate::{FloatFormat, InputId, IntKind, Relation, TermId};
 
 /// What kind of value a term has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -9,14 +9,16 @@ pub enum Sort {
     Int,
     /// A float.
     Float(FloatFormat),
-    /// The position of a string in its input's type. It has only `==` and `!=`.
+    /// An exact fraction. It has `+`, `-`, `*`, `/`, `min`, `max`, `abs` and `round`.
+    Decimal,
+    /// The position of a string in its type. It has only `==` and `!=`.
     Text,
 }
 
-/// One step of arithmetic. The operands of a binary step have one sort, as do the sides of a comparison.
+/// One step in working out a value. The operands of a binary step have one sort, as do the sides of a comparison.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
-    /// An input that is not a `bool`.
+    /// An input, as a test holds it.
     Input(InputId),
     /// An integer, an enum's name or a string.
     Int {
@@ -32,10 +34,34 @@ pub enum Term {
         /// How it was written.
         text: Box<str>,
     },
+    /// A literal or constant that is exact.
+    Decimal {
+        /// The value, as a count of its last place.
+        units: i128,
+        /// How many places it has after the point.
+        places: u8,
+        /// How it was written.
+        text: Box<str>,
+    },
     /// An operation on one term.
     Unary(Unary, TermId),
     /// An operation on two terms.
     Binary(Arithmetic, TermId, TermId),
+    /// The truth value of a comparison.
+    Compare(Relation, TermId, TermId),
+    /// The second term where the first, a truth value, holds, and else the third. The other may trap unseen.
+    If(TermId, TermId, TermId),
+    /// No value: whatever needs it traps.
+    Trap,
+    /// Another term, which is printed by name.
+    Named {
+        /// The name as the specification language spells it.
+        name: Box<str>,
+        /// For a table, the index to print after it. It is inside `value`.
+        index: Option<TermId>,
+        /// The term that gives the value.
+        value: TermId,
+    },
 }
 
 /// An operation on one term.
@@ -56,6 +82,10 @@ pub enum Unary {
         /// Whether the conversion stands in the text, or is implied by mixing sorts.
         written: bool,
     },
+    /// An integer as a decimal, of which it counts the last of so many places. It is never written.
+    Scale(u8),
+    /// `round(e, places)` on a decimal: the nearest with so many places, ties away from zero.
+    Round(u8),
     /// The off-by-one of a float: `e + step` in the operand's format, or the next float in the direction
     /// of `step` where that sum is `e` itself and `e` is finite.
     Step {
@@ -64,7 +94,7 @@ pub enum Unary {
     },
 }
 
-/// An operation on two terms: exact on integers, IEEE 754 with ties to even on floats.
+/// An operation on two terms: exact on integers and decimals, IEEE 754 with ties to even on floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
     /// `+`.
@@ -73,7 +103,7 @@ pub enum Arithmetic {
     Subtract,
     /// `*`.
     Multiply,
-    /// `/`. On integers it truncates, and traps on zero.
+    /// `/`. On integers it truncates. On integers and decimals it traps on zero.
     Divide,
     /// `%`, on integers: it has the dividend's sign, and traps on zero.
     Remainder,

@@ -22,16 +22,20 @@ impl Catalogue {
             singles: Vec::new(),
             families: Vec::new(),
         };
-        let mut written =
-            Collector::new(&decision.formula, TreeKind::Written, faults | FaultClass::Custom.into());
+        let mut written = Collector::new(
+            &decision.formula,
+            TreeKind::Written,
+            faults | FaultClass::Custom.into(),
+            &catalogue.references,
+        );
         logical::collect(&mut written);
         reparsed::collect(&mut written);
         comparisons::collect(&mut written, decision, &mut catalogue.atoms);
-        custom::collect(&mut written, &decision.mutants);
+        custom::collect(&mut written, &decision.mutant_formulas(&mut catalogue.atoms));
         catalogue.take(written);
         if let Some(terms) = dnf {
             let formula = Formula::sum_of_products(terms);
-            let mut sum = Collector::new(&formula, TreeKind::Dnf, faults);
+            let mut sum = Collector::new(&formula, TreeKind::Dnf, faults, &catalogue.references);
             dnf::collect(&mut sum);
             catalogue.take(sum);
         }
@@ -79,8 +83,8 @@ impl Catalogue {
         let family = &self.families[self.families.partition_point(|family| family.first <= id) - 1];
         let member = id.index() - family.first.index();
         // Each excluded reference up to the one in hand pushes it one place on.
-        let skip = |at: usize, &excluded| at + usize::from(excluded <= self.references[at]);
-        let atom = self.references[family.excluded.iter().fold(member / 2, skip)];
+        let skip = |at: usize, &excluded| at + usize::from(excluded <= family.references[at]);
+        let atom = family.references[family.excluded.iter().fold(member / 2, skip)];
         family.mutant(Literal { atom, negated: member % 2 == 1 })
     }
 
@@ -96,13 +100,13 @@ impl Catalogue {
 
     /// How many members a family has.
     pub fn family_len(&self, family: &Family) -> usize {
-        2 * (self.references.len() - family.excluded.len())
+        2 * (family.references.len() - family.excluded.len())
     }
 
     /// Each member of a family, with the literal that it brings in.
     pub fn members<'a>(&'a self, family: &'a Family) -> impl Iterator<Item = (MutantId, Literal)> + 'a {
         let mut excluded = family.excluded.iter().peekable();
-        let atoms = self.references.iter().filter(move |atom| excluded.next_if_eq(atom).is_none());
+        let atoms = family.references.iter().filter(move |atom| excluded.next_if_eq(atom).is_none());
         let literals = atoms.flat_map(|&atom| [false, true].map(|negated| Literal { atom, negated }));
         literals.enumerate().map(|(at, literal)| (MutantId::new(family.first.index() + at), literal))
     }

@@ -11,18 +11,28 @@ pub(super) struct Collector<'a> {
     pub parents: Vec<Option<NodeId>>,
     kind: TreeKind,
     faults: FaultSet,
+    references: std::sync::Arc<[AtomId]>,
     parts: IndexSet<Node, FxBuildHasher>,
     singles: Vec<Single>,
     families: Vec<Family>,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(formula: &'a Formula, kind: TreeKind, faults: FaultSet) -> Self {
+    pub fn new(formula: &'a Formula, kind: TreeKind, faults: FaultSet, references: &[AtomId]) -> Self {
         // A clause has three parts and a binary node about nine, so this is seldom outgrown.
         let room = 6 * formula.nodes().len();
         let parts = IndexSet::with_capacity_and_hasher(room, FxBuildHasher);
         let (singles, families) = (Vec::with_capacity(room), Vec::new());
-        Self { formula, parents: formula.parents(), kind, faults, parts, singles, families }
+        Self {
+            formula,
+            parents: formula.parents(),
+            kind,
+            faults,
+            references: references.into(),
+            parts,
+            singles,
+            families,
+        }
     }
 
     pub fn wants(&self, class: FaultClass) -> bool {
@@ -66,7 +76,15 @@ impl<'a> Collector<'a> {
     pub fn family(&mut self, class: FaultClass, site: NodeId, insertion: Insertion, excluded: &[AtomId]) {
         if self.wants(class) {
             let (excluded, first) = (excluded.to_vec(), MutantId::new(0));
-            self.families.push(Family { class, tree: self.kind, site, insertion, excluded, first });
+            self.families.push(Family {
+                class,
+                tree: self.kind,
+                site,
+                insertion,
+                references: self.references.clone(),
+                excluded,
+                first,
+            });
         }
     }
 
@@ -84,7 +102,11 @@ impl<'a> Collector<'a> {
             };
             singles.extend((0..group.len()).filter(|&at| !repeats(at)).map(|at| group[at]));
         }
-        let tree = Tree { formula: self.formula.clone(), parts: self.parts.into_iter().collect() };
+        let tree = Tree {
+            formula: self.formula.clone(),
+            roots: vec![super::Root::output(self.formula.root())],
+            parts: self.parts.into_iter().collect(),
+        };
         (tree, singles, self.families)
     }
 }

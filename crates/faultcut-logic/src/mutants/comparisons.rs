@@ -41,7 +41,7 @@ fn other_relations(atoms: &Atoms, (relation, left, right): Comparison) -> Vec<Co
 fn moved_boundaries(atoms: &mut Atoms, inputs: &[Input], of: Comparison) -> Vec<Comparison> {
     let ((relation, left, right), sort) = (of, atoms.sort(of.2));
     let moved = match sort {
-        Sort::Text => return Vec::new(),
+        Sort::Text | Sort::Decimal => return Vec::new(),
         Sort::Int => {
             let one = atoms.add_term(Term::Int { value: 1, text: "1".into() }, sort);
             [Arithmetic::Add, Arithmetic::Subtract].map(|op| Term::Binary(op, right, one))
@@ -101,7 +101,7 @@ fn operands(decision: &Decision) -> Vec<InputId> {
 
 fn same_type(a: &Type, b: &Type) -> bool {
     match (a, b) {
-        (Type::Int(a), Type::Int(b)) => a.kind == b.kind,
+        (Type::Int(a), Type::Int(b)) => (a.kind, a.unit) == (b.kind, b.unit),
         (Type::Float(a), Type::Float(b)) => a.format == b.format,
         _ => a == b,
     }

@@ -1,7 +1,22 @@
 //! The user's own mutants, each cut down to the smallest subtree in which it differs from the decision.
 
 use super::collector::Collector;
-use crate::{FaultClass, Formula, Node, NodeId};
+use crate::model::lowering::Lowering;
+use crate::{Atoms, Decision, FaultClass, Formula, Node, NodeId};
+
+impl Decision {
+    /// The formula of each of the user's own mutants, over `atoms`, which start with the decision's. The decision
+    /// must be [a formula](Self::is_formula).
+    pub fn mutant_formulas(&self, atoms: &mut Atoms) -> Vec<Formula> {
+        let mut lowering = Lowering::new(&self.graph, &self.inputs);
+        let formula = |&(_, operation): &(usize, _)| {
+            let mut formula = Formula::default();
+            lowering.tree(operation, &mut formula, atoms);
+            formula
+        };
+        self.mutants.iter().map(formula).collect()
+    }
+}
 
 pub(super) fn collect(tree: &mut Collector, mutants: &[Formula]) {
     for mutant in mutants {

@@ -17,6 +17,8 @@ mod reparsed;
 pub use class::{FaultClass, FaultSet, FaultSetError};
 pub use label::{LabelError, MutantLabel};
 
+use std::sync::Arc;
+
 use crate::{AtomId, Atoms, Formula, Literal, MutantId, Node, NodeId};
 
 /// The mutants of one decision for one choice of fault classes.
@@ -26,7 +28,7 @@ pub struct Catalogue {
     pub faults: FaultSet,
     /// The decision's atoms under their own ids, then those that only mutants have.
     pub atoms: Atoms,
-    /// The distinct atoms of the decision's clauses, in order of id: what a family may bring in.
+    /// The distinct atoms of the decision's clauses, in order of id.
     pub references: Vec<AtomId>,
     /// The decision as written; then its DNF, if a class needs it.
     pub trees: Vec<Tree>,
@@ -51,9 +53,30 @@ pub enum TreeKind {
 pub struct Tree {
     /// The unchanged form.
     pub formula: Formula,
+    /// One for each tree of `formula`, in order.
+    pub roots: Vec<Root>,
     /// More nodes, children first, whose ids go on from those of `formula`. They may share children, and
     /// may have nodes of `formula` as children, which then stand for their unchanged subtrees.
     pub parts: Vec<Node>,
+}
+
+/// The root of one tree, and how it bears on the outputs. Each atom is exact within the domain.
+#[derive(Clone, Copy, Debug)]
+pub struct Root {
+    /// The node.
+    pub node: NodeId,
+    /// An atom that holds where the tree is evaluated, unless it always is.
+    pub reached: Option<AtomId>,
+    /// An atom that holds where the tree's other value changes an output, and traps where it makes one trap. There
+    /// is none if the tree is an output and nothing else.
+    pub flipped: Option<AtomId>,
+}
+
+impl Root {
+    /// The root of a tree that is an output and nothing else.
+    fn output(node: NodeId) -> Self {
+        Self { node, reached: None, flipped: None }
+    }
 }
 
 /// A mutant that is held by itself.
@@ -80,7 +103,7 @@ pub enum Insertion {
     Or,
 }
 
-/// The mutants that bring each of the catalogue's references into one site. Their ids run from `first`:
+/// The mutants that bring each of some atoms, their references, into one site. Their ids run from `first`:
 /// for each reference that is not excluded, in order, the plain literal and then the negated one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Family {
@@ -92,6 +115,8 @@ pub struct Family {
     pub site: NodeId,
     /// How the literal enters.
     pub insertion: Insertion,
+    /// The atoms that may be brought in, in order of id.
+    pub references: Arc<[AtomId]>,
     /// The references that are left out, in order of id.
     pub excluded: Vec<AtomId>,
     /// The id of the first member.

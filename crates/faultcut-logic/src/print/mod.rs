@@ -62,6 +62,7 @@ impl Printer<'_> {
             AtomKind::Compare(relation, left, right) => {
                 [left, right].map(|it| self.side(it)).join(relation.spaced())
             }
+            AtomKind::Truth(term) => self.side(term),
         };
         match (&atom.requires, atom.kind) {
             (Some(condition), _) => format!("{not}({text} requires {})", self.formula(condition)),

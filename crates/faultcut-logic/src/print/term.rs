@@ -28,7 +28,7 @@ impl Printer<'_> {
             |sign, operand| Form::text(format!("{sign}{}", of(operand).fitted(Atom as u8)), Prefix as u8);
         match self.atoms[id] {
             Term::Input(input) => Form::text(self.name(input), Atom as u8),
-            Term::Int { ref text, .. } | Term::Float { ref text, .. } => {
+            Term::Int { ref text, .. } | Term::Float { ref text, .. } | Term::Decimal { ref text, .. } => {
                 Form::text(text.to_string(), if text.starts_with('-') { Prefix } else { Atom } as u8)
             }
             Term::Unary(Unary::Negate, operand) => sign('-', operand),
@@ -40,6 +40,11 @@ impl Printer<'_> {
             Term::Unary(Unary::Step { bits }, operand) => {
                 Form::text(self.step(id, operand, f64::from_bits(bits), of), Sum as u8)
             }
+            Term::Unary(Unary::Scale(_) | Unary::Round(_), _)
+            | Term::Compare(..)
+            | Term::If(..)
+            | Term::Trap
+            | Term::Named { .. } => Form::text("…", Atom as u8),
             Term::Binary(op, left, right) => {
                 let is_chain = matches!(self.atoms[left], Term::Binary(inner, ..) if inner == op);
                 operator(op, is_chain).of([of(left), of(right)])

@@ -68,12 +68,14 @@ impl Assembler<'_> {
         [body].into_iter().chain(mutants).try_for_each(|body| expansion.add(body, scope))?;
         let cone = scope.cone(first, &expansion, first.map_or(body, |first| first.body).span)?;
         cone.iter().try_for_each(|assumed| expansion.add(assumed.body, scope))?;
-        let (inputs, atoms, mut formulas, spans) = lower(expansion, scope.ast, self.text)?;
-        let assumptions = formulas.drain(1 + mutants.len()..).zip(cone).map(|(formula, assumed)| {
-            Assumption { text: one_line(self.text, assumed.body.span), line: assumed.line, formula }
+        let (mut decision, formulas) = lower(expansion, mutants.len(), scope.ast, self.text)?;
+        let assumptions = formulas.into_iter().zip(cone).map(|(formula, assumed)| Assumption {
+            text: one_line(self.text, assumed.body.span),
+            line: assumed.line,
+            formula,
         });
-        let (assumptions, formula, spans) = (assumptions.collect(), formulas.remove(0), spans.into());
-        let (name, text, notation) = (String::new(), one_line(self.text, body.span), self.notation);
-        Ok(Decision { name, text, inputs, atoms, formula, spans, notation, assumptions, mutants: formulas })
+        let text = one_line(self.text, body.span);
+        decision.outputs[0].text.clone_from(&text);
+        Ok(Decision { text, notation: self.notation, assumptions: assumptions.collect(), ..decision })
     }
 }

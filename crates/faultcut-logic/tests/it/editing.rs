@@ -154,7 +154,7 @@ fn a_mutant_of_the_dnf_or_of_the_user_is_an_edit_too() {
         let decision = Specification::parse(text, &options).decisions.remove(0).decision;
         let sum =
             Specification::parse(text, &ParseOptions { mutants: vec!["a && !b || c".into()], ..options });
-        let terms = sum.decisions[0].decision.mutants[0].products();
+        let terms = sum.decisions[0].decision.mutant_formulas(&mut decision.atoms.clone())[0].products();
         let catalogue = Catalogue::new(&decision, FaultSet::DNF, terms.as_deref());
         let edit = |id| catalogue.specification_edit(&decision, id, text);
         assert_eq!(check(text, &decision, &catalogue, edit), 0);

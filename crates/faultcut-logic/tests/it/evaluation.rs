@@ -3,7 +3,10 @@ use faultcut_logic::{
 };
 
 fn on_integers(text: &str, values: &[i128]) -> Result<bool, OutsideDomain> {
-    Decision::parse(text).unwrap().evaluate(&values.iter().map(|&it| Value::Int(it)).collect::<Vec<_>>())
+    Decision::parse(text)
+        .unwrap()
+        .evaluate(&values.iter().map(|&it| Value::Int(it)).collect::<Vec<_>>())
+        .map(|outputs| outputs == [Value::Bool(true)])
 }
 
 #[test]
@@ -65,7 +68,7 @@ fn a_step_too_small_to_count_moves_to_the_next_float() {
 fn only_inequality_holds_of_a_nan() {
     let decision =
         Decision::parse("var x: f64 with nan; x < 1.0 || x >= 1.0 || x == x || !(x != x)").unwrap();
-    assert_eq!(decision.evaluate(&[Value::Float(f64::NAN)]), Ok(false));
+    assert_eq!(decision.evaluate(&[Value::Float(f64::NAN)]), Ok(vec![Value::Bool(false)]));
 }
 
 #[test]

@@ -46,7 +46,10 @@ fn a_run_agrees_with_evaluating_each_mutant_whole() {
         for (test, atoms) in atoms.iter().enumerate() {
             let reached = decision.formula.reached(atoms);
             assert!(decision.formula.clauses().all(|(it, _)| run.reached(it, test) == reached[it.index()]));
-            assert_eq!(Ok(run.result(test)), decision.evaluate(&tests[test]));
+            assert_eq!(
+                Ok(vec![faultcut_logic::Value::Bool(run.result(test))]),
+                decision.evaluate(&tests[test])
+            );
         }
     }
     assert!(trapped > 100);

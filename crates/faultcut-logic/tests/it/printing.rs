@@ -32,9 +32,10 @@ fn every_printed_mutant_reads_back_as_the_same_function() {
         let mut again = Specification::parse(&decision.name, &options);
         assert!(again.errors.is_empty(), "{}: {:?}", decision.name, again.errors[0]);
         let again = again.decisions.remove(0).decision;
+        let formulas = again.mutant_formulas(&mut again.atoms.clone());
         for values in domain(&decision) {
             let (atoms, read) = (catalogue.atoms.evaluate(&values), again.atoms.evaluate(&values));
-            for ((id, mutant), formula) in catalogue.iter().zip(&again.mutants) {
+            for ((id, mutant), formula) in catalogue.iter().zip(&formulas) {
                 let right = mutant_outcome(&catalogue, &mutant, &atoms);
                 assert_eq!(
                     formula.evaluate(&read),

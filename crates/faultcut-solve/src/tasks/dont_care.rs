@@ -63,7 +63,7 @@ impl<'a> DontCareFiller<'a> {
     pub fn new(decision: &'a Decision, catalogue: &'a Catalogue, budget: &'a Budget) -> Self {
         let support = |kind| match kind {
             AtomKind::Input(input) => vec![input],
-            AtomKind::Compare(_, left, right) => decision.atoms.inputs_of([left, right]),
+            kind => decision.atoms.inputs_of(kind.sides()),
         };
         let supports = decision.atoms.iter().map(|(_, atom)| support(atom.kind)).collect();
         let choices = Enumeration::choices(&decision.inputs, &catalogue.atoms, MOST_TRIED);
@@ -77,7 +77,7 @@ impl<'a> DontCareFiller<'a> {
             Type::Bool => Value::Bool(false),
             Type::Int(ty) => Value::Int(0.clamp(ty.low, ty.high)),
             Type::Float(ty) => Value::Float(0f64.clamp(ty.finite_ends().0, ty.finite_ends().1)),
-            Type::Enum(_) | Type::Text(_) => Value::Int(0),
+            Type::Enum(..) | Type::Text(_) => Value::Int(0),
         };
         row.iter().zip(&decision.inputs).map(|(given, input)| given.unwrap_or(plain(&input.ty))).collect()
     }
@@ -85,14 +85,21 @@ impl<'a> DontCareFiller<'a> {
     /// Whether `row` can be filled, and whether the result depends on how.
     pub fn fill(&mut self, row: &[Option<Value>]) -> Result<Filling, SolveError> {
         let padded = Self::padded(self.decision, row);
-        let plain = self.decision.evaluate_with(&mut self.evaluator, &padded).ok();
+        let plain = self
+            .decision
+            .evaluate_with(&mut self.evaluator, &padded)
+            .ok()
+            .map(|it| it == [Value::Bool(true)]); // STOPGAP
         if plain.is_some() && self.is_settled(row, &padded) {
             return Ok(Filling::Inside(padded, plain));
         }
         let mut inside = plain.map(|result| (padded, result)).into_iter().collect::<Vec<_>>();
         if let Some(fills) = self.fills(row) {
             let results = fills.into_iter().filter_map(|fill| {
-                self.decision.evaluate_with(&mut self.evaluator, &fill).ok().map(|result| (fill, result))
+                self.decision
+                    .evaluate_with(&mut self.evaluator, &fill)
+                    .ok()
+                    .map(|result| (fill, result == [Value::Bool(true)])) // STOPGAP
             });
             inside.extend(results);
             if let Some((fill, first)) = inside.first() {

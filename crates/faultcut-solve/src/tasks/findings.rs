@@ -22,7 +22,9 @@ pub(crate) fn prove_findings(prover: &mut Prover) -> Result<Vec<Finding>, SolveE
     let mut findings = match [!result, result].map(|side| feasibility.is_infeasible(side)) {
         [true, true] => return Err(SolveError::AlwaysTraps),
         [false, false] => Vec::new(),
-        [never_false, _] => vec![Finding::Constant(never_false)],
+        [never_false, _] => {
+            vec![Finding::Constant { root: prover.decision.formula.root(), value: never_false }]
+        }
     };
     for (clause, [is_false, is_true]) in clauses {
         let stuck_at = [feasibility.is_infeasible(is_true), feasibility.is_infeasible(is_false)];

@@ -74,7 +74,7 @@ fn is_narrow(ty: &Type) -> bool {
     match ty {
         Type::Int(ty) => ty.ranged || ty.low > IntKind::INT.min() || ty.high < IntKind::INT.max(),
         Type::Float(ty) => ty.range.is_some(),
-        Type::Enum(_) => true,
+        Type::Enum(..) => true,
         Type::Bool | Type::Text(_) => false,
     }
 }
@@ -134,6 +134,6 @@ impl PremiseLifter<'_> {
         let largest =
             constants.chain(ranges).chain([low, high]).map(|value| value.unsigned_abs().min(1 << 64)).max();
         let room = 2 * largest.unwrap_or(0) as i128 + 8;
-        *ty = Type::Int(IntType { kind: IntKind::INT, low: -room, high: room, ranged: true });
+        *ty = Type::Int(IntType { low: -room, high: room, ranged: true, ..IntType::whole(IntKind::INT) });
     }
 }

@@ -153,7 +153,7 @@ impl<'c> ComponentEvaluator<'c> {
             // that every type with NaN admits.
             self.leaves.push(match (number, self.theory.layout(at)) {
                 (&Number::Int(value), _) if value.unsigned_abs() < i128::MAX as u128 => value,
-                (Number::Int(_) | Number::Big(_), _) => return None,
+                (Number::Int(_) | Number::Big(_) | Number::Ratio(_), _) => return None,
                 (&Number::Float(value), Some(layout)) => {
                     layout.ordinal(if value.is_nan() { f64::INFINITY } else { value })
                 }

@@ -73,7 +73,7 @@ pub fn type_ends(ty: &Type) -> (i128, i128) {
     match ty {
         Type::Bool => (0, 1),
         Type::Int(ty) => (ty.low, ty.high),
-        Type::Enum(names) | Type::Text(names) => (0, names.len() as i128 - 1),
+        Type::Enum(names, _) | Type::Text(names) => (0, names.len() as i128 - 1),
         Type::Float(ty) if ty.nan => {
             (FloatLayout(ty.format).ordinal(f64::NEG_INFINITY), FloatLayout(ty.format).ordinal(f64::INFINITY))
         }

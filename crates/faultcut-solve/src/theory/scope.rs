@@ -47,6 +47,7 @@ pub fn independent_scopes(decision: &Decision, atoms: &Atoms) -> Vec<Scope> {
         let inputs = match atom.kind {
             AtomKind::Input(input) => [Some(input), None],
             AtomKind::Compare(_, left, right) => [anchors[left.index()], anchors[right.index()]],
+            AtomKind::Truth(term) => [anchors[term.index()], None],
         };
         inputs.into_iter().flatten().for_each(|input| sets.union(member, input.index()));
         atom.requires.iter().for_each(|condition| join_formula(&mut sets, member, condition));

@@ -60,7 +60,7 @@ pub fn complexity(value: Value, ty: &Type) -> u32 {
     match (value, ty) {
         (Value::Bool(value), _) => value.into(),
         (Value::Int(0), _) => 0,
-        (Value::Int(position), Type::Enum(_) | Type::Text(_)) => position.min(9) as u32,
+        (Value::Int(position), Type::Enum(..) | Type::Text(_)) => position.min(9) as u32,
         (Value::Int(number), _) => {
             let size = number.unsigned_abs();
             of_digits(size, size.ilog10()) + MINUS * u32::from(number < 0)

@@ -172,7 +172,7 @@ fn search_proves_what_weights_cannot() {
 #[test]
 fn findings_do_not_depend_on_the_faults_chosen() {
     let (_, suite) = solve(&Decision::parse("a || !a").unwrap(), FaultSet::NONE, &listed());
-    assert_eq!(suite.findings[0], Finding::Constant(true));
+    assert!(matches!(suite.findings[0], Finding::Constant { value: true, .. }));
 }
 
 #[test]

@@ -31,9 +31,10 @@ fn the_printed_conditions_read_back_as_where_the_mutant_differs() {
             let mutants = [told.origination, told.propagation, told.detection].map(Option::unwrap).to_vec();
             let options = ParseOptions { mutants, ..ParseOptions::default() };
             let read = Specification::parse(&decision.name, &options).decisions.remove(0).decision;
+            let formulas = read.mutant_formulas(&mut read.atoms.clone());
             for (at, point) in points.iter().enumerate() {
                 let atoms = read.atoms.evaluate(point);
-                let holds = |condition: usize| read.mutants[condition].evaluate(&atoms) == Outcome::True;
+                let holds = |condition: usize| formulas[condition].evaluate(&atoms) == Outcome::True;
                 let found = [holds(0) && holds(1), holds(2)];
                 assert_eq!(found, [run.detects(id, at); 2], "{}: {:?}", decision.name, options.mutants);
             }

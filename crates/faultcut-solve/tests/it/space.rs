@@ -45,7 +45,12 @@ fn assert_cases_are_real(decision: &Decision, space: &Space) {
         for case in component.cases.iter().step_by(component.cases.len().div_ceil(300)) {
             let mut values = base.clone();
             put(&mut values, component, &case.values);
-            assert_eq!(allowed.evaluate(&values), Ok(true), "{}: {values:?}", decision.name);
+            assert_eq!(
+                allowed.evaluate(&values),
+                Ok(vec![Value::Bool(true)]),
+                "{}: {values:?}",
+                decision.name
+            );
             let signals: Vec<usize> = case.signals.ones().collect();
             assert_eq!(
                 valuation(component, &space.point_of(&values)),
@@ -152,7 +157,7 @@ fn awkward(rng: &mut Rng, ty: &Type) -> Value {
                         [rng.usize(..6).min(3)],
                 )
             }
-            Type::Enum(names) | Type::Text(names) => Value::Int(rng.i128(0..names.len() as i128)),
+            Type::Enum(names, _) | Type::Text(names) => Value::Int(rng.i128(0..names.len() as i128)),
         };
         if ty.admits(value) {
             return value;
@@ -268,7 +273,7 @@ fn allowed_points(decision: &Decision, space: &mut Space, most: usize) -> usize 
         point.extend((0..signals.len()).filter(|&at| sat.value(signals[at])));
         space.record_model(&constraint, &sat);
         let values = space.realize(&point);
-        assert_eq!(untrapped(decision).evaluate(&values), Ok(true), "{}", decision.name);
+        assert_eq!(untrapped(decision).evaluate(&values), Ok(vec![Value::Bool(true)]), "{}", decision.name);
         assert_eq!(space.point_of(&values), point, "{}", decision.name);
         let other: Vec<Lit> =
             signals.iter().enumerate().map(|(at, signal)| signal.inverted_if(point[at])).collect();

@@ -191,7 +191,7 @@ impl Resolver<'_> {
         match exact {
             Number::Int(value) => self.result(Constant::Int(value), ty, op.is_shift()),
             Number::Float(value) => self.result(finite(value)?, ty, false),
-            Number::Big(_) | Number::Trap => None,
+            Number::Big(_) | Number::Ratio(_) | Number::Trap => None,
         }
     }
 }

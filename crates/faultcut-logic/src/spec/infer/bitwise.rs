@@ -44,7 +44,7 @@ fn possible_types(expansion: &Expansion, kind: ExprKind) -> u8 {
         ExprKind::Input(input) => match expansion.declared(input) {
             None => INTEGER | TRUTH,
             Some(Type::Bool) => TRUTH,
-            Some(Type::Int(_) | Type::Enum(_)) => INTEGER,
+            Some(Type::Int(_) | Type::Enum(..)) => INTEGER,
             Some(Type::Float(_) | Type::Text(_)) => 0,
         },
         ExprKind::Prefix(Prefix::Tilde, _) | ExprKind::Infix(Bitwise(_), ..) => INTEGER | TRUTH,

@@ -58,7 +58,7 @@ fn base_type(ty: &Type) -> BaseType {
     match ty {
         Type::Bool => Truth,
         Type::Text(_) => Text,
-        Type::Int(_) | Type::Float(_) | Type::Enum(_) => Number,
+        Type::Int(_) | Type::Float(_) | Type::Enum(..) => Number,
     }
 }
 

@@ -47,11 +47,13 @@ impl Scope<'_> {
         Ok(match written {
             WrittenType::Bool => Type::Bool,
             WrittenType::Text => Type::Text(Vec::new()),
-            WrittenType::Enum(members) => Type::Enum(self.members(members)?),
+            WrittenType::Enum(members) => {
+                Type::Enum(self.members(members)?, (0..members.len() as i128).collect())
+            }
             &WrittenType::Int { kind, ref range } => {
                 let ends = ends(range, |end| self.int_end(end, kind))?;
                 let (low, high) = ends.unwrap_or((kind.min(), kind.max()));
-                Type::Int(IntType { kind, low, high, ranged: ends.is_some() })
+                Type::Int(IntType { low, high, ranged: ends.is_some(), ..IntType::whole(kind) })
             }
             &WrittenType::Float { format, ref range, ref step, nan } => Type::Float(FloatType {
                 format,
@@ -133,7 +135,7 @@ fn result(number: Number, span: Span) -> Result<Constant> {
         Number::Int(value) => numeral::integer(value, span),
         Number::Big(_) => numeral::integer(i128::MAX, span),
         Number::Float(double) if double.is_finite() => Ok(Constant::Decimal(double, double as f32)),
-        Number::Float(_) | Number::Trap => Err(span
+        Number::Ratio(_) | Number::Float(_) | Number::Trap => Err(span
             .error("this has no finite value")
             .help("a constant cannot divide by zero, overflow a float, or shift by a count outside 0..=63")),
     }

@@ -23,7 +23,7 @@ impl Expansion {
             _ => at,
         });
         let ExprKind::Input(position) = self.nodes[input].kind else { return Ok(()) };
-        let Some(Type::Enum(members)) = self.declared(position) else { return Ok(()) };
+        let Some(Type::Enum(members, _)) = self.declared(position) else { return Ok(()) };
         let names = self.inputs.keys();
         let symbol = match self.nodes[other].kind {
             ExprKind::Member(symbol, None) | ExprKind::Constant(Constant::Text(symbol), ..) => symbol,

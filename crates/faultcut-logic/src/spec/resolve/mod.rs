@@ -25,6 +25,17 @@ pub struct Expansion {
     pub formulas: Vec<Range<ExprId>>,
     /// The inputs in order of first use, each with its declared type.
     pub inputs: IndexMap<Symbol, Option<Rc<Type>>, FxBuildHasher>,
+    /// The uses of `let`s, in order of node and from the innermost out.
+    pub uses: Vec<Use>,
+}
+
+/// A `let` that is written out.
+pub struct Use {
+    /// The node that stands for both the name and the root of the definition.
+    pub node: ExprId,
+    pub name: Symbol,
+    /// That root as it stands in the definition.
+    pub body: Expr,
 }
 
 impl Expansion {
@@ -61,8 +72,9 @@ impl Expansion {
     fn finish(&mut self, mut node: Expr, binding: Option<&Binding>, finished: &mut Vec<ExprId>) {
         let mut operand = || finished.pop().expect("operands are finished first");
         node.kind = match (node.kind, binding) {
-            (_, Some(Binding::Let(_))) => {
+            (ExprKind::Name(name), Some(Binding::Let(_))) => {
                 let root = self.nodes.remove(operand());
+                self.uses.push(Use { node: self.nodes.len(), name, body: root });
                 (node.parentheses, node.named) = (node.parentheses + root.parentheses + 1, true);
                 root.kind
             }

@@ -8,14 +8,14 @@ fn types(text: &str) -> String {
         Type::Int(_) => "int",
         Type::Float(FloatType { format: FloatFormat::F32, .. }) => "f32",
         Type::Float(_) => "f64",
-        Type::Enum(_) => "enum",
+        Type::Enum(..) => "enum",
         Type::Text(_) => "string",
     };
     decision(text).inputs.iter().map(|input| name(&input.ty)).collect::<Vec<_>>().join(" ")
 }
 
 fn holds(text: &str) -> bool {
-    decision(text).evaluate(&[]).unwrap()
+    decision(text).evaluate(&[]).unwrap() == [Value::Bool(true)]
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn declared_types_keep_their_ranges_and_steps() {
         decision(&format!("var x: {written}\nconst N = M * 2; const M = 4\nx == x")).inputs[0].ty.clone()
     };
     let int = |signed, bits, low, high, ranged| {
-        Type::Int(IntType { kind: IntKind { signed, bits }, low, high, ranged })
+        Type::Int(IntType { low, high, ranged, ..IntType::whole(IntKind { signed, bits }) })
     };
     assert_eq!(ty("u64"), int(false, 64, 0, u64::MAX.into(), false));
     assert_eq!(ty("int8_t in -N..=N - 1"), int(true, 8, -8, 7, true));
@@ -71,7 +71,7 @@ fn declared_types_keep_their_ranges_and_steps() {
     );
     assert_eq!(
         ty("enum {\n  IN, # first\n  `o u t`\n  Z,\n}"),
-        Type::Enum(vec!["IN".into(), "o u t".into(), "Z".into()])
+        Type::Enum(vec!["IN".into(), "o u t".into(), "Z".into()], vec![0, 1, 2])
     );
 }
 
@@ -98,13 +98,13 @@ fn a_literal_takes_the_float_type_that_it_meets() {
     for text in ["x == 0.1", "x == K", "x * 2 == 0.1 + 0.1", "f64(x) != 0.1"] {
         assert_eq!(
             decision(&format!("var x: f32; const K = 0.1; {text}")).evaluate(&tenth),
-            Ok(true),
+            Ok(vec![Value::Bool(true)]),
             "{text}"
         );
     }
     // Halfway between two `f32`s once it is rounded to an `f64`, but above that as written.
     let decision = decision("var x: f32; x == 1.00000005960464477539062500000001");
-    assert_eq!(decision.evaluate(&[Value::Float(1.0_f32.next_up().into())]), Ok(true));
+    assert_eq!(decision.evaluate(&[Value::Float(1.0_f32.next_up().into())]), Ok(vec![Value::Bool(true)]));
 }
 
 #[test]
@@ -130,8 +130,8 @@ fn mixing_sorts_converts_the_narrower_side() {
 fn an_enum_name_means_its_position_in_the_enum_that_it_is_compared_with() {
     let decision =
         decision("var a: enum { OFF, ON }; var b: enum { ON, OFF }; a == ON && ON == b && b != \"OFF\"");
-    assert_eq!(decision.evaluate(&[Value::Int(1), Value::Int(0)]), Ok(true));
-    assert_eq!(decision.evaluate(&[Value::Int(1), Value::Int(1)]), Ok(false));
+    assert_eq!(decision.evaluate(&[Value::Int(1), Value::Int(0)]), Ok(vec![Value::Bool(true)]));
+    assert_eq!(decision.evaluate(&[Value::Int(1), Value::Int(1)]), Ok(vec![Value::Bool(false)]));
     assert_eq!(types("var m: enum { A, B }; m == previous || m == A + 1"), "enum int");
 }
 

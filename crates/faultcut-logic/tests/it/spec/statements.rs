@@ -102,8 +102,8 @@ fn a_block_keeps_its_declarations_and_a_file_shares_its_own() {
         read("A {\n var x: bool\n const N = 1\n x && y > N\n}\nB: x > N\nvar x: u8\nconst N = 2");
     let [first, second] = [0, 1].map(|at| &specification.decisions[at].decision);
     use faultcut_logic::Value::{Bool, Int};
-    assert_eq!(first.evaluate(&[Bool(true), Int(2)]), Ok(true));
-    assert_eq!(second.evaluate(&[Int(2)]), Ok(false));
+    assert_eq!(first.evaluate(&[Bool(true), Int(2)]), Ok(vec![Bool(true)]));
+    assert_eq!(second.evaluate(&[Int(2)]), Ok(vec![Bool(false)]));
     assert!(second.evaluate(&[Int(256)]).is_err());
 }
 
@@ -139,7 +139,7 @@ fn with_mutants(text: &str, mutants: &[&str]) -> Specification {
 fn a_mutant_is_read_in_the_scope_of_each_decision() {
     let specification = with_mutants("assume c -> d\nA { let p = a || b; p }\nB: a", &["p && c"]);
     let [first, second] = [0, 1].map(|at| &specification.decisions[at].decision);
-    assert_eq!(shape_of(first, &first.mutants[0]), "[[a || b] && c]");
+    assert_eq!(shape_of(first, &first.mutant_formulas(&mut first.atoms.clone())[0]), "[[a || b] && c]");
     assert_eq!(input_names(second), ["a", "p", "c", "d"]);
 }
 

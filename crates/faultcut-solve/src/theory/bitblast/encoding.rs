@@ -140,7 +140,7 @@ impl BlastedTerm {
             (Self::Float(float), Unary::Abs) => float.abs(),
             (Self::Float(float), Unary::ToFloat { format, .. }) => float.convert(circuit, format),
             (Self::Float(float), Unary::Step { bits }) => float.step(circuit, f64::from_bits(bits)),
-            (Self::Float(_), Unary::Complement | Unary::Wrap(_)) => {
+            (Self::Float(_), Unary::Complement | Unary::Wrap(_) | Unary::Scale(_) | Unary::Round(_)) => {
                 unreachable!("floats have no such operation")
             }
         })
@@ -185,6 +185,7 @@ fn leaf_words(
             (&Term::Binary(operation, left, right), _) => {
                 terms[&left].binary(circuit, operation, &terms[&right])
             }
+            _ => unreachable!("STOPGAP"),
         };
         terms.insert(id, blasted);
     }

@@ -75,7 +75,7 @@ impl InputBits {
     pub fn is_short(&self, circuit: &mut Circuit, bits: usize) -> Lit {
         match &self.ty {
             Type::Bool => Lit::TRUE,
-            Type::Int(_) | Type::Enum(_) | Type::Text(_) => {
+            Type::Int(_) | Type::Enum(..) | Type::Text(_) => {
                 let (low, high) = type_ends(&self.ty);
                 let centre = 0.clamp(low, high);
                 self.word.between(circuit, centre - (1 << bits), centre + (1 << bits) - 1)

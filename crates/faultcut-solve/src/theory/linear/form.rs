@@ -182,6 +182,9 @@ impl TermAnalysis {
         let constant = |id: TermId| self[id].constant.as_ref();
         Some(match *term {
             Term::Input(_) => return None,
+            Term::Decimal { .. } | Term::Compare(..) | Term::If(..) | Term::Trap | Term::Named { .. } => {
+                unreachable!("STOPGAP")
+            }
             Term::Int { value, .. } => Number::Int(value),
             Term::Float { bits, .. } => Number::Float(f64::from_bits(bits)),
             Term::Unary(operation, operand) => Number::unary(operation, constant(operand)?, sort),
@@ -246,6 +249,7 @@ impl TermAnalysis {
                 opaque(if number { LinearForm::default() } else { LinearForm::leaf(Leaf::NanTerm(id)) }, true)
             }
             Term::Int { .. } | Term::Float { .. } => unreachable!("a literal is a constant"),
+            _ => unreachable!("STOPGAP"),
         }
     }
 }

@@ -109,6 +109,7 @@ impl SkeletonBuilder<'_> {
         let atom = &self.atoms[id];
         let (value, hazard) = match atom.kind {
             AtomKind::Input(input) => (self.holds(&LinearForm::leaf(Leaf::Input(input))), Lit::FALSE),
+            AtomKind::Truth(_) => unreachable!("STOPGAP"),
             AtomKind::Compare(relation, left, right) => {
                 (self.compare(relation, left, right), self.hazards([left, right]))
             }

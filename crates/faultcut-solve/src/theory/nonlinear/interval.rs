@@ -69,7 +69,9 @@ impl Interval {
             Unary::Abs => self.abs(),
             Unary::Complement => Self::new(!&self.high, !&self.low),
             Unary::Wrap(kind) => self.wrap(kind),
-            Unary::ToFloat { .. } | Unary::Step { .. } => unreachable!("the result is not an integer"),
+            Unary::ToFloat { .. } | Unary::Step { .. } | Unary::Scale(_) | Unary::Round(_) => {
+                unreachable!("the result is not an integer")
+            }
         }
     }
 

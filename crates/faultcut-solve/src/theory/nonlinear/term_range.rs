@@ -65,6 +65,7 @@ impl Theory<'_> {
                 size.binary(Arithmetic::Multiply, &size, sort)
             }
             Term::Binary(operation, left, right) => of(left).binary(operation, of(right), sort),
+            _ => unreachable!("STOPGAP"),
         }
     }
 }

@@ -71,7 +71,7 @@ fn preferred(theory: &Theory, analysis: &TermAnalysis, input: usize) -> Vec<Valu
         [0, 1, -1].map(|offset: i32| match number {
             Number::Int(value) => Number::Int(value.saturating_add(offset.into())),
             Number::Float(value) => Number::Float(value + f64::from(offset)),
-            Number::Big(_) | Number::Trap => Number::Int(0),
+            Number::Big(_) | Number::Ratio(_) | Number::Trap => Number::Int(0),
         })
     };
     let hints: Vec<Number> = constants.flat_map(neighbours).take(MOST_HINTS).collect();
