@@ -74,7 +74,8 @@ fn check_against_brute_force(decision: Decision, random: &mut fastrand::Rng) {
     assert_eq!(listed, survivors.collect(), "{} {rows:?}", decision.text);
     assert_eq!(report.suite.mutants.detected, detected.len());
     for (test, fills) in report.suite.tests.iter().zip(&fills) {
-        let outcomes: BTreeSet<_> = fills.iter().map(|&at| decision.evaluate(&points[at]).unwrap()).collect();
+        let outcomes: BTreeSet<_> =
+            fills.iter().map(|&at| format!("{:?}", decision.evaluate(&points[at]).unwrap())).collect();
         assert_eq!(
             test.flaw().map(|flaw| flaw.kind),
             [Some(FlawKind::OutsideDomain), None, Some(FlawKind::OpenOutcome)][outcomes.len()]
