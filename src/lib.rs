@@ -11,7 +11,7 @@
 //! let report = generate(&subjects[0], &Options::default())?;
 //! assert!(report.minimal);
 //! for test in &report.tests {
-//!     println!("speed = {} gives {:?}", test.inputs.get("speed").unwrap(), test.expected);
+//!     println!("speed = {} gives {}", test.inputs.get("speed").unwrap(), test.expected);
 //! }
 //!
 //! let mut csv = Vec::new();

@@ -1,10 +1,11 @@
-//! Input values as they are written out: integers exact, floats as their shortest decimal, enums by name.
+//! The values of inputs and outputs as they are written out: integers and decimals exact, floats as their shortest decimal, enums by name.
 
 use std::fmt;
 use std::sync::Arc;
 
-use faultcut_logic::{FloatFormat, Input, Type, Value};
-use serde::{Serialize, Serializer};
+use faultcut_logic::{FloatFormat, Input, Output, Type, Unit, Value, quote_string};
+use serde::{Serialize, Serializer, ser};
+use serde_json::value::RawValue;
 
 /// A value for each input of a decision. In JSON it is an object with the inputs' names as keys.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,16 @@ pub struct Point {
     pub values: Vec<Value>,
 }
 
+/// What a test expects of a decision's outputs. In JSON it is the value of the only one, or else an object with
+/// their names as keys. That of a true/false decision compares with a `bool`.
+#[derive(Clone)]
+pub struct Expected {
+    /// The outputs, shared by the tests of a report.
+    pub outputs: Arc<[Output]>,
+    /// Their values, in the same order. Only a row of the user's own can lack one.
+    pub values: Vec<Option<Value>>,
+}
+
 /// One value, in the form that its type gives it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Spelling<'a> {
@@ -22,6 +33,10 @@ pub enum Spelling<'a> {
     Bool(bool),
     /// An integer.
     Int(i128),
+    /// An exact decimal: a count of its last place, and how many places it has.
+    Decimal(i128, u8),
+    /// A date, in days since 1970-01-01.
+    Date(i128),
     /// A single-precision float.
     F32(f32),
     /// A double-precision float.
@@ -49,6 +64,64 @@ impl Point {
     }
 }
 
+impl Expected {
+    /// The value of the output at `position`.
+    pub fn at(&self, position: usize) -> Option<Spelling<'_>> {
+        Some(Spelling::new(&self.outputs[position].ty, self.values[position]?))
+    }
+
+    /// The value of the output called `name`.
+    pub fn get(&self, name: &str) -> Option<Spelling<'_>> {
+        self.at(self.outputs.iter().position(|output| output.name.as_deref() == Some(name))?)
+    }
+
+    /// The value of the only output, if that is a truth value.
+    pub fn truth(&self) -> Option<bool> {
+        if let [Some(Value::Bool(truth))] = self.values[..] { Some(truth) } else { None }
+    }
+
+    fn named(&self) -> impl Iterator<Item = (&str, Option<Spelling<'_>>)> {
+        self.outputs
+            .iter()
+            .enumerate()
+            .map(|(at, output)| (output.name.as_deref().unwrap_or(""), self.at(at)))
+    }
+}
+
+/// Whether `outputs` are those of a decision that is just true or false.
+pub(crate) fn is_true_or_false(outputs: &[Output]) -> bool {
+    matches!(outputs, [Output { name: None, ty: Type::Bool, .. }])
+}
+
+impl PartialEq<bool> for Expected {
+    fn eq(&self, truth: &bool) -> bool {
+        self.truth() == Some(*truth)
+    }
+}
+
+impl PartialEq<Option<bool>> for Expected {
+    fn eq(&self, truth: &Option<bool>) -> bool {
+        truth.map_or(self.values.iter().all(Option::is_none), |truth| *self == truth)
+    }
+}
+
+/// `"CLIMB"`, or `run = true, rate = 2.50`, with `-` for no value.
+impl fmt::Display for Expected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entries = self.named().map(|(name, value)| {
+            let value = value.map_or("-".to_owned(), Spelling::quoted);
+            if self.outputs.len() == 1 { value } else { format!("{name} = {value}") }
+        });
+        f.pad(&entries.collect::<Vec<_>>().join(", "))
+    }
+}
+
+impl fmt::Debug for Expected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 impl<'a> Spelling<'a> {
     /// `value` as a value of `ty`.
     pub fn new(ty: &'a Type, value: Value) -> Self {
@@ -57,12 +130,21 @@ impl<'a> Spelling<'a> {
             (_, Value::Bool(truth)) => Self::Bool(truth),
             (Type::Enum(names, _), Value::Int(at)) if let Some(name) = named(names, at) => Self::Name(name),
             (Type::Text(texts), Value::Int(at)) if let Some(text) = named(texts, at) => Self::Text(text),
+            (Type::Int(ty), Value::Int(count)) if let Unit::Decimal(places) = ty.unit => {
+                Self::Decimal(count, places)
+            }
+            (Type::Int(ty), Value::Int(days)) if ty.unit == Unit::Date => Self::Date(days),
             (_, Value::Int(number)) => Self::Int(number),
             (Type::Float(ty), Value::Float(number)) if ty.format == FloatFormat::F32 => {
                 Self::F32(number as f32)
             }
             (_, Value::Float(number)) => Self::F64(number),
         }
+    }
+
+    /// As it displays, but with a string between quotes.
+    pub(crate) fn quoted(self) -> String {
+        if let Self::Text(text) = self { quote_string(text) } else { self.to_string() }
     }
 }
 
@@ -72,6 +154,8 @@ impl fmt::Display for Spelling<'_> {
         match self {
             Self::Bool(truth) => truth.fmt(f),
             Self::Int(number) => number.fmt(f),
+            Self::Decimal(count, places) => Unit::Decimal(*places).spell(*count).fmt(f),
+            Self::Date(days) => Unit::Date.spell(*days).fmt(f),
             Self::F32(number) => write!(f, "{number:?}"),
             Self::F64(number) => write!(f, "{number:?}"),
             Self::Name(text) | Self::Text(text) => text.fmt(f),
@@ -84,6 +168,10 @@ impl Serialize for Spelling<'_> {
         match *self {
             Self::Bool(truth) => serializer.serialize_bool(truth),
             Self::Int(number) => serializer.serialize_i128(number),
+            // Serde has no number that holds every decimal.
+            Self::Decimal(..) => {
+                RawValue::from_string(self.to_string()).map_err(ser::Error::custom)?.serialize(serializer)
+            }
             Self::F32(number) if number.is_finite() => serializer.serialize_f32(number),
             Self::F64(number) if number.is_finite() => serializer.serialize_f64(number),
             _ => serializer.collect_str(self),
@@ -94,5 +182,15 @@ impl Serialize for Spelling<'_> {
 impl Serialize for Point {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
+    }
+}
+
+impl Serialize for Expected {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.outputs.len() == 1 {
+            self.at(0).serialize(serializer)
+        } else {
+            serializer.collect_map(self.named())
+        }
     }
 }

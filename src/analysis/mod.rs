@@ -15,8 +15,8 @@ use faultcut_logic::{
 use fixedbitset::FixedBitSet;
 pub use premise::Premise;
 pub(crate) use premise::Reliance;
+pub(crate) use row::{Agreement, JudgedRow, RowKey};
 pub use row::{Flaw, FlawKind};
-pub(crate) use row::{JudgedRow, RowKey};
 pub(crate) use unevaluated::unevaluated;
 
 use crate::input::{Subject, TestTable};

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use faultcut_logic::{Decision, Test, Value};
+use faultcut_logic::{Decision, FloatFormat, Test, Type, Value};
 use serde::Serialize;
 
 use crate::input::table::Given;
+use crate::point::{Expected, Spelling};
 use crate::problem::Problem;
 
 /// One row, judged.
@@ -13,8 +14,8 @@ pub(crate) struct JudgedRow {
     pub given: Given,
     /// The row with its open values filled: within the domain, if that can be done.
     pub values: Vec<Value>,
-    /// The decision's result, if the row is in the domain and the fill makes no difference.
-    pub result: Option<bool>,
+    /// The value of each output, if the row is in the domain and the fill makes no difference to it.
+    pub result: Vec<Option<Value>>,
     pub flaw: Option<Flaw>,
 }
 
@@ -33,9 +34,26 @@ impl JudgedRow {
 
     /// The row, which earns, as a test.
     pub fn test(&self, decision: &Decision) -> Result<Test, Problem> {
-        let expected =
-            self.result.map_or_else(|| decision.evaluate(&self.values), |it| Ok(vec![Value::Bool(it)])); // STOPGAP
+        let known: Option<Vec<_>> = self.result.iter().copied().collect();
+        let expected = known.map_or_else(|| decision.evaluate(&self.values), Ok);
         Ok(Test { values: self.values.clone(), expected: expected.map_err(Problem::internal)? })
+    }
+
+    /// What a report gives as its expected values: the decision's, but for those that the row has otherwise.
+    pub fn expected(&self) -> Expected {
+        let mut expected = self.given.expected.clone();
+        for (at, result) in self.result.iter().enumerate().filter(|(_, result)| result.is_some()) {
+            if Agreement::at(&self.given.expected, &self.result, at) != Some(Agreement::Different) {
+                expected.values[at] = *result;
+            }
+        }
+        expected
+    }
+
+    /// Whether it expects a float that is right only when rounded.
+    pub fn is_rounded(&self) -> bool {
+        (0..self.result.len())
+            .any(|at| Agreement::at(&self.given.expected, &self.result, at) == Some(Agreement::Rounded))
     }
 
     pub fn key(given: &Given) -> RowKey {
@@ -48,6 +66,38 @@ impl JudgedRow {
     }
 }
 
+/// How a value in a table stands to the decision's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Agreement {
+    Same,
+    /// It is a float, and the decision's rounds to it.
+    Rounded,
+    Different,
+}
+
+impl Agreement {
+    /// A float is compared in as many significant digits as the table has. There is a least number, so that `2` is
+    /// not right for 2.4, and a most, since the last digits depend on the order of operations.
+    pub fn of(ty: &Type, stated: Value, result: Value) -> Self {
+        let (Type::Float(ty), Value::Float(a), Value::Float(b), false) =
+            (ty, stated, result, stated.is_same(result))
+        else {
+            return if stated.is_same(result) { Self::Same } else { Self::Different };
+        };
+        let (shortest, (least, most)) = match ty.format {
+            FloatFormat::F32 => (format!("{:e}", a as f32), (6, 7)),
+            FloatFormat::F64 => (format!("{a:e}"), (9, 15)),
+        };
+        let digits = shortest.bytes().take_while(|&it| it != b'e').filter(u8::is_ascii_digit).count();
+        let [a, b] = [a, b].map(|number| format!("{number:.*e}", digits.clamp(least, most) - 1));
+        if a == b { Self::Rounded } else { Self::Different }
+    }
+
+    fn at(expected: &Expected, result: &[Option<Value>], at: usize) -> Option<Self> {
+        Some(Self::of(&expected.outputs[at].ty, expected.values[at]?, result[at]?))
+    }
+}
+
 /// What is wrong with a row.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Flaw {
@@ -55,6 +105,9 @@ pub struct Flaw {
     pub kind: FlawKind,
     /// The same in words.
     pub message: String,
+    /// Whether the row expects a value that the decision does not always give.
+    #[serde(skip)]
+    pub is_wrong: bool,
 }
 
 /// The ways in which a row can be wrong.
@@ -73,25 +126,37 @@ pub enum FlawKind {
 
 impl Flaw {
     pub(crate) fn new(kind: FlawKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), is_wrong: false }
     }
 
     pub(crate) fn outside(rule: impl Display) -> Self {
         Self::new(FlawKind::OutsideDomain, format!("it is outside the domain: {rule}"))
     }
 
-    /// The flaw of a row in the domain, given the decision's `result` if every fill has the same.
-    pub(crate) fn of_outcome(expected: Option<bool>, result: Option<bool>) -> Option<Self> {
-        match (expected, result) {
-            (_, None) => Some(Self::new(
-                FlawKind::OpenOutcome,
-                "its outcome depends on how its open values are filled",
-            )),
-            (Some(expected), Some(result)) if expected != result => Some(Self::new(
-                FlawKind::WrongExpected,
-                format!("it expects {expected}, but the decision gives {result}"),
-            )),
-            _ => None,
+    /// The flaw of a row in the domain, given the `result` of each output that is the same for every fill. A row
+    /// that states some outputs need not settle the others.
+    pub(crate) fn of_outcome(expected: &Expected, result: &[Option<Value>]) -> Option<Self> {
+        let name = |at: usize| expected.outputs[at].name.as_ref().filter(|_| result.len() > 1);
+        let wrong =
+            (0..result.len()).filter(|&at| Agreement::at(expected, result, at) == Some(Agreement::Different));
+        let wrong = wrong.filter_map(|at| {
+            let (stated, right) = (expected.at(at)?, Spelling::new(&expected.outputs[at].ty, result[at]?));
+            let subject = name(at).map(|name| format!("`{name}` to be ")).unwrap_or_default();
+            Some(format!(
+                "it expects {subject}{}, but the decision gives {}",
+                stated.quoted(),
+                right.quoted()
+            ))
+        });
+        let wrong = wrong.collect::<Vec<_>>().join("; ");
+        if !wrong.is_empty() {
+            return Some(Self { is_wrong: true, ..Self::new(FlawKind::WrongExpected, wrong) });
         }
+        let is_wrong = expected.values.iter().any(Option::is_some);
+        let open = (0..result.len())
+            .find(|&at| result[at].is_none() && expected.values[at].is_some() == is_wrong)?;
+        let subject = name(open).map_or("its outcome".to_owned(), |name| format!("`{name}`"));
+        let message = format!("{subject} depends on how its open values are filled");
+        Some(Self { is_wrong, ..Self::new(FlawKind::OpenOutcome, message) })
     }
 }

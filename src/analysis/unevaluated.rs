@@ -2,6 +2,8 @@
 
 use faultcut_logic::{AtomId, AtomKind, Connective, Decision, InputId, Node, Outcome, Value};
 
+use crate::input::table::output_terms;
+
 /// For each test, the positions of the inputs that nothing can evaluate: each clause that has one breaks a
 /// condition of its `requires` in which the input takes no part. Such a value matters to no mutant either.
 pub(crate) fn unevaluated<'a>(
@@ -17,6 +19,8 @@ pub(crate) fn unevaluated<'a>(
     for (_, literal) in decision.formula.clauses() {
         inputs_of(literal.atom).iter().for_each(|input| users[input.index()].push(literal.atom));
     }
+    // An output that is worked out from an input may need its value on any test.
+    atoms.inputs_of(output_terms(decision)).iter().for_each(|input| users[input.index()].clear());
     let blocks = |atom: AtomId, input: usize, outcomes: &[Outcome]| {
         let Some(condition) = &atoms[atom].requires else { return false };
         let mut pending = vec![condition.root()];

@@ -6,7 +6,7 @@ use faultcut_solve::{Partition, distinguish};
 use super::generate::catalogue;
 use super::user_rows::UserRows;
 use super::{Options, solver_problem};
-use crate::analysis::{FlawKind, JudgedRow};
+use crate::analysis::{Agreement, FlawKind, JudgedRow};
 use crate::input::table::Observed;
 use crate::report::{Diagnosis, Fault, Head, NextTest, Suspect, Unused};
 use crate::{Problem, Subject, TestTable};
@@ -18,9 +18,18 @@ const MOST_COMPARED: usize = 2000;
 struct Evidence {
     /// The ways in which it may have been filled. Those outside the domain do not count.
     fills: Vec<Vec<Value>>,
-    /// The decision's result on each of them.
-    result: bool,
-    observed: Observed,
+    run: Run,
+}
+
+/// How a test ended.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Run {
+    Trapped,
+    /// It gave a wrong value.
+    Wrong,
+    /// It did one of those two.
+    Failed,
+    Passed,
 }
 
 /// The faults that explain every actual outcome that `table` has for `subject`.
@@ -38,7 +47,7 @@ pub fn diagnose(subject: &Subject, table: &TestTable, options: &Options) -> Resu
     let decision = &subject.decision;
     let catalogue = catalogue(decision, options)?;
     let mut diagnosis = Diagnosis::new(Head::new(subject, &catalogue), catalogue.faults);
-    diagnosis.head.set_unread(table.unread_columns(&decision.name, true));
+    diagnosis.head.set_unread(table.unread_columns(decision, true));
     let evidence =
         gather(&UserRows::new(decision, &catalogue, table, &options.budget)?, table, &mut diagnosis)?;
     if diagnosis.failed.is_empty() {
@@ -62,8 +71,11 @@ pub fn diagnose(subject: &Subject, table: &TestTable, options: &Options) -> Resu
 fn gather(user: &UserRows, table: &TestTable, diagnosis: &mut Diagnosis) -> Result<Vec<Evidence>, Problem> {
     let mut gathered = Vec::new();
     for row in &user.rows {
-        let Some(observed) = table.observed(row.given.row)? else { continue };
-        match Evidence::new(user, row, observed) {
+        let observed = table.observed(row.given.row, user.decision, &row.given.expected)?;
+        if observed.is_empty() {
+            continue;
+        }
+        match Evidence::new(user, row, &observed) {
             Ok(evidence) => {
                 diagnosis.failed.extend(evidence.is_failure().then(|| table.id(row.given.row)));
                 gathered.push(evidence);
@@ -79,31 +91,62 @@ fn gather(user: &UserRows, table: &TestTable, diagnosis: &mut Diagnosis) -> Resu
 }
 
 impl Evidence {
-    fn new(user: &UserRows, row: &JudgedRow, observed: Observed) -> Result<Self, String> {
-        let Some(result) = row.result.filter(|_| row.flaw.is_none()) else {
-            return Err(row.flaw.as_ref().map(|flaw| flaw.message.clone()).unwrap_or_default());
-        };
+    fn new(user: &UserRows, row: &JudgedRow, observed: &[(usize, Observed)]) -> Result<Self, String> {
+        if let Some(flaw) = &row.flaw {
+            return Err(flaw.message.clone());
+        }
+        let run = Run::of(row, observed)?;
         let fills = user
             .filler
             .fills(&row.given.values)
             .ok_or("it leaves too much open; give the values that the test used")?;
-        Ok(Self { fills, result, observed })
+        Ok(Self { fills, run })
     }
 
     fn is_failure(&self) -> bool {
-        self.observed != Observed::Pass && self.observed != Observed::Outcome(self.result)
+        self.run != Run::Passed
     }
 
-    /// Whether a mutant would do what was observed on the test at `fill` of `matrix`.
+    /// Whether a mutant would end as the test did, on the test at `fill` of `matrix`.
     fn fits(&self, matrix: &KillMatrix, id: MutantId, fill: usize) -> bool {
         matrix.in_domain(fill)
-            && match self.observed {
-                Observed::Trap => matrix.traps(id, fill),
-                Observed::Outcome(_) if self.is_failure() => {
-                    matrix.detects(id, fill) && !matrix.traps(id, fill)
-                }
-                _ => matrix.detects(id, fill) == self.is_failure(),
+            && match self.run {
+                Run::Trapped => matrix.traps(id, fill),
+                Run::Wrong => matrix.detects(id, fill) && !matrix.traps(id, fill),
+                Run::Failed | Run::Passed => matrix.detects(id, fill) == self.is_failure(),
             }
+    }
+}
+
+impl Run {
+    /// One output can show that a test failed. That it passed takes them all, since a fault may show in any.
+    fn of(row: &JudgedRow, observed: &[(usize, Observed)]) -> Result<Self, String> {
+        let outputs = &row.given.expected.outputs;
+        let mut runs = vec![None; outputs.len()];
+        for &(at, observed) in observed {
+            let run = match observed {
+                Observed::Pass => Some(Self::Passed),
+                Observed::Fail => Some(Self::Failed),
+                Observed::Trap => Some(Self::Trapped),
+                Observed::Value(value) => {
+                    match row.result[at].map(|it| Agreement::of(&outputs[at].ty, value, it)) {
+                        Some(Agreement::Same) => Some(Self::Passed),
+                        Some(Agreement::Different) => Some(Self::Wrong),
+                        Some(Agreement::Rounded) | None => None,
+                    }
+                }
+            };
+            runs[at] = runs[at].into_iter().chain(run).min();
+        }
+        let worst = runs.iter().flatten().copied().min().unwrap_or(Self::Passed);
+        let Some(at) = runs.iter().position(Option::is_none).filter(|_| worst == Self::Passed) else {
+            return Ok(worst);
+        };
+        let name = outputs[at].name.as_ref().map_or("the outcome".to_owned(), |name| format!("`{name}`"));
+        Err(match row.result[at].is_some() && observed.iter().any(|&(other, _)| other == at) {
+            true => format!("{name} is right only when rounded; give all its digits, or write pass or fail"),
+            false => format!("it does not show whether {name} was right"),
+        })
     }
 }
 
@@ -146,7 +189,7 @@ fn next_test(
     let fails = (0..partition.groups.len()).filter(|&at| matrix.detects(partition.groups[at][0], best));
     Some(NextTest {
         inputs: head.point(partition.inputs[best].clone()),
-        expected: matrix.result(best),
+        expected: head.expected(&decision.evaluate(&partition.inputs[best]).ok()?),
         fails_under: fails.map(|at| at + 1).collect(),
     })
 }

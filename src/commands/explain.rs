@@ -12,8 +12,8 @@ use crate::analysis::Analysis;
 use crate::report::{
     ClauseCondition, Detectability, DetectingTest, Explanation, FaultCounts, FaultExplanation,
 };
+use crate::report::{ConditionNames, PointSets, SetReport, SizeReport, SubsumptionReport};
 use crate::report::{EquivalenceReason, Fault, Faults, FindingReport, Functions, Head, ListedMutant};
-use crate::report::{PointSets, SetReport, SizeReport, SubsumptionReport};
 use crate::words::grouped;
 use crate::{Problem, Subject};
 
@@ -118,9 +118,10 @@ fn asked_about(
 }
 
 fn clause_conditions(decision: &Decision, explainer: &mut Explainer) -> Vec<ClauseCondition> {
-    let printer = decision.printer();
+    let (printer, conditions) = (decision.printer(), ConditionNames::new(decision));
     let condition = |(node, literal)| ClauseCondition {
         clause: printer.literal(literal),
+        condition: conditions.of(node),
         propagation: explainer.propagation(TreeKind::Written, node),
     };
     decision.formula.clauses().map(condition).collect()
@@ -162,7 +163,7 @@ fn fault_explanation(
         semantic_size: detection.size.map(size),
         test: detection.test.map(|test| DetectingTest {
             inputs: head.point(test.values),
-            expected: test.expected == [faultcut_logic::Value::Bool(true)], /* STOPGAP */
+            expected: head.expected(&test.expected),
             by_trap: matrix.only_by_trap(id),
         }),
         reason: detection.obstacle.map(|obstacle| match obstacle {

@@ -46,7 +46,7 @@ pub fn score(subject: &Subject, table: &TestTable, options: &Options) -> Result<
     let suite = conclude(analysis, options);
     let survivors = |(test, faults): (Test, _)| Survivors {
         inputs: suite.head.point(test.values),
-        expected: test.expected == [faultcut_logic::Value::Bool(true)], /* STOPGAP */
+        expected: suite.head.expected(&test.expected),
         faults,
     };
     let waived_fault =

@@ -16,7 +16,7 @@ use crate::words::{listed, shortened};
 use crate::{Problem, TestTable};
 
 pub(crate) struct UserRows<'a> {
-    decision: &'a Decision,
+    pub decision: &'a Decision,
     catalogue: &'a Catalogue,
     pub filler: DontCareFiller<'a>,
     pub rows: Vec<JudgedRow>,
@@ -46,27 +46,29 @@ impl<'a> UserRows<'a> {
         let (mut evaluator, mut fillings) = (Evaluator::new(&decision.atoms), FxHashMap::default());
         for given in table.given(decision)? {
             let padded = DontCareFiller::padded(decision, &given.values);
-            let judged = match decision
-                .evaluate_with(&mut evaluator, &padded)
-                .map(|it| it == [faultcut_logic::Value::Bool(true)] /* STOPGAP */)
-            {
+            let judged = match decision.evaluate_with(&mut evaluator, &padded) {
                 Err(OutsideDomain::Range { input, .. }) => {
                     Err(out_of_range(decision, input.index(), &padded))
                 }
                 _ if given.values.contains(&None) => {
                     user.fill(&given, &mut fillings).map_err(|error| solver_problem(error, decision))?
                 }
-                Ok(result) => Ok((None, Some(result))),
+                Ok(result) => Ok((None, result.into_iter().map(Some).collect())),
                 Err(outside) => Err(Flaw::outside(outside)),
             };
             user.rows.push(match judged {
                 Ok((filled, result)) => JudgedRow {
-                    flaw: Flaw::of_outcome(given.expected, result),
+                    flaw: Flaw::of_outcome(&given.expected, &result),
                     values: filled.unwrap_or(padded),
                     given,
                     result,
                 },
-                Err(flaw) => JudgedRow { given, values: padded, result: None, flaw: Some(flaw) },
+                Err(flaw) => JudgedRow {
+                    given,
+                    values: padded,
+                    result: vec![None; decision.outputs.len()],
+                    flaw: Some(flaw),
+                },
             });
         }
         Ok(user)
@@ -79,7 +81,7 @@ impl<'a> UserRows<'a> {
             None => known.entry(key).or_insert(self.filler.fill(&given.values)?),
         };
         Ok(match filling {
-            Filling::Inside(values, result) => Ok((Some(values.clone()), *result)),
+            Filling::Inside(values, result) => Ok((Some(values.clone()), vec![result.map(Value::Bool)])),
             Filling::Outside(assumptions) => Err(unfillable(self.decision, assumptions)),
             Filling::Unknown => {
                 Err(Flaw::new(FlawKind::Undecided, "the solver could not settle what its open values allow"))
@@ -170,8 +172,8 @@ impl<'a> UserRows<'a> {
     }
 }
 
-/// A row's fill, if it needed one, and the decision's result; or why it is not in the domain.
-type Judged = Result<(Option<Vec<Value>>, Option<bool>), Flaw>;
+/// A row's fill, if it needed one, and the value of each output; or why it is not in the domain.
+type Judged = Result<(Option<Vec<Value>>, Vec<Option<Value>>), Flaw>;
 
 impl Detections {
     fn add(&mut self, row: usize, ids: Vec<MutantId>) {

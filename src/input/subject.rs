@@ -67,7 +67,8 @@ impl Subject {
 
     /// Its size, by which work is ordered and time is shared.
     pub(crate) fn weight(&self) -> usize {
-        self.decision.formula.nodes().len()
+        let decision = &self.decision;
+        if decision.is_formula() { decision.formula.nodes().len() } else { decision.graph.operations.len() }
     }
 
     /// `problem`, marked as this decision's and placed at it unless it has a place of its own.

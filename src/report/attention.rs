@@ -111,20 +111,21 @@ fn flaw(test: &TestReport) -> Option<Remark<'_>> {
     let status = match flaw.kind {
         FlawKind::Undecided => Status::Incomplete,
         FlawKind::OutsideDomain => Status::Done,
-        FlawKind::WrongExpected | FlawKind::OpenOutcome => Status::FallsShort.when(test.expected.is_some()),
+        FlawKind::WrongExpected | FlawKind::OpenOutcome => Status::FallsShort.when(flaw.is_wrong),
     };
     let name = if *place == test.id { place.clone() } else { format!("{} ({place})", test.id) };
     let cost = if flaw.kind == FlawKind::OpenOutcome { "" } else { ", so it earns nothing" };
     Some(Remark::new(Rule::FlawedTest, status, format!("{name}: {}{cost}", flaw.message)))
 }
 
-/// That a constant decision has redundant clauses goes without saying.
 fn findings(all: &[FindingReport]) -> impl Iterator<Item = Remark<'_>> {
-    let (shown, rule) = match all.iter().position(|finding| finding.kind == FindingKind::ConstantDecision) {
-        Some(at) => (&all[at..=at], Rule::ConstantDecision),
-        None => (all, Rule::RedundantClause),
-    };
-    shown.iter().map(move |finding| Remark::new(rule, Status::Done, finding.message.clone()))
+    all.iter().filter(|finding| !finding.is_implied).map(|finding| {
+        let rule = match finding.kind {
+            FindingKind::ConstantDecision => Rule::ConstantDecision,
+            FindingKind::RedundantClause => Rule::RedundantClause,
+        };
+        Remark::new(rule, Status::Done, finding.message.clone())
+    })
 }
 
 fn unpaired_clauses(form: &McdcReport) -> impl Iterator<Item = Remark<'_>> {

@@ -3,7 +3,7 @@
 use faultcut_logic::FaultSet;
 use serde::Serialize;
 
-use super::{Fault, Head, Point, as_text};
+use super::{Expected, Fault, Head, Point, as_text};
 
 /// Which single faults explain a run.
 #[derive(Clone, Debug, Serialize)]
@@ -56,7 +56,7 @@ pub struct NextTest {
     /// The values to give.
     pub inputs: Point,
     /// The right outcome.
-    pub expected: bool,
+    pub expected: Expected,
     /// The suspects under which it fails, counted from 1.
     pub fails_under: Vec<usize>,
 }

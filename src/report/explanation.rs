@@ -5,7 +5,7 @@ use std::ops::Not;
 use faultcut_logic::{FaultClass, MutantId, Verdict};
 use serde::Serialize;
 
-use super::{Fault, FaultCounts, Faults, FileEdit, FindingReport, Head, Point, Premise, as_text};
+use super::{Expected, Fault, FaultCounts, Faults, FileEdit, FindingReport, Head, Point, Premise, as_text};
 use crate::analysis::Analysis;
 
 /// What `explain` says of one decision.
@@ -40,7 +40,10 @@ pub struct Explanation {
 pub struct ClauseCondition {
     /// The clause.
     pub clause: String,
-    /// Where its other value would give the other result, or a trap.
+    /// The condition that it is in, if the decision is more than one formula.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
+    /// Where its other value would change an output, or trap.
     pub propagation: Option<String>,
 }
 
@@ -123,8 +126,8 @@ pub struct DetectingTest {
     /// The values.
     pub inputs: Point,
     /// The decision's result on them.
-    pub expected: bool,
-    /// Whether the mutant traps on them, and does not give the other result.
+    pub expected: Expected,
+    /// Whether the mutant traps on them, and gives no result.
     #[serde(skip_serializing_if = "Not::not")]
     pub by_trap: bool,
 }

@@ -1,8 +1,9 @@
 //! Needless logic, in plain words.
 
-use faultcut_logic::{Decision, Finding, Node, NodeId};
+use faultcut_logic::{Decision, Finding, Node, NodeId, OutputValue};
 use serde::Serialize;
 
+use super::ConditionNames;
 use crate::analysis::Analysis;
 
 /// What kind of logic is needless.
@@ -11,7 +12,7 @@ use crate::analysis::Analysis;
 pub enum FindingKind {
     /// A clause can be replaced with a constant, and no input of the domain tells.
     RedundantClause,
-    /// The decision has one result throughout its domain.
+    /// The decision, or one of its outputs, has one value throughout its domain.
     ConstantDecision,
 }
 
@@ -25,35 +26,52 @@ pub struct FindingReport {
     /// For a redundant clause, its position among the decision's clauses, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clause: Option<usize>,
+    /// For a constant output, its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// Whether it goes without saying, as the clauses of a constant condition are redundant.
+    #[serde(skip)]
+    pub is_implied: bool,
 }
 
 impl FindingReport {
     pub(crate) fn all(analysis: &Analysis) -> Vec<Self> {
-        analysis.findings.iter().map(|&finding| Self::new(analysis.decision(), finding)).collect()
+        if analysis.findings.is_empty() {
+            return Vec::new();
+        }
+        let conditions = ConditionNames::new(analysis.decision());
+        analysis.findings.iter().map(|&finding| Self::new(analysis, &conditions, finding)).collect()
     }
 
-    fn new(decision: &Decision, finding: Finding) -> Self {
+    fn new(analysis: &Analysis, conditions: &ConditionNames, finding: Finding) -> Self {
+        let decision = analysis.decision();
         let inputs =
             if decision.assumptions.is_empty() { "input" } else { "input that meets the assumptions" };
         match finding {
-            Finding::Constant { value: result, .. } => Self {
-                kind: FindingKind::ConstantDecision,
-                message: format!("The decision is constant: it is {result} for every {inputs}."),
-                clause: None,
-            },
+            Finding::Constant { root, value } => {
+                let output = decision.outputs.iter().find(|it| it.value == OutputValue::Condition(root));
+                let output = output.and_then(|output| output.name.clone());
+                let subject =
+                    output.as_ref().map_or("decision".to_owned(), |name| format!("output `{name}`"));
+                let message = format!("The {subject} is constant: it is {value} for every {inputs}.");
+                Self { kind: FindingKind::ConstantDecision, message, clause: None, output, is_implied: false }
+            }
             Finding::RedundantClause { clause, stuck_at } => {
                 let constant = match stuck_at {
                     [true, true] => "`true` or `false`",
                     [true, false] => "`false`",
                     [false, _] => "`true`",
                 };
-                let text = decision.printer().clause(&decision.formula, clause);
+                let (text, root) = (conditions.clause(clause), decision.condition_of(clause).root);
+                let is_constant = |value| analysis.findings.contains(&Finding::Constant { root, value });
                 Self {
                     kind: FindingKind::RedundantClause,
                     message: format!(
                         "The clause {text} is redundant: {constant} in its place gives the same result for every {inputs}."
                     ),
                     clause: Some(position(decision, clause)),
+                    output: None,
+                    is_implied: is_constant(false) || is_constant(true),
                 }
             }
         }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use faultcut_logic::{Catalogue, Decision, Input, Value};
+use faultcut_logic::{Catalogue, Decision, Input, Output, Value};
 use serde::{Serialize, Serializer};
 
-use super::{Point, UnreadColumns};
+use super::{Expected, Point, UnreadColumns};
 use crate::Subject;
+use crate::point::is_true_or_false;
 use crate::words::{listed, shortened};
 
 const MOST_COLUMNS: usize = 20;
@@ -21,6 +22,9 @@ pub struct Head {
     pub name: String,
     /// The decision as written.
     pub expression: String,
+    /// The words of the requirement that it states.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requirement: Option<String>,
     /// Its irredundant disjunctive normal form, if the faults or the strategy work on that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dnf: Option<String>,
@@ -36,7 +40,10 @@ pub struct Head {
     /// The inputs that a test gives values to.
     #[serde(serialize_with = "as_input_reports")]
     pub inputs: Arc<[Input]>,
-    /// The assumptions that bear on them, as written.
+    /// The outputs that a test expects values of. JSON leaves out that of a decision that is just true or false.
+    #[serde(serialize_with = "as_output_reports", skip_serializing_if = "is_true_or_false")]
+    pub outputs: Arc<[Output]>,
+    /// The assumptions that bear on the inputs, as written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub assumptions: Vec<String>,
     /// What else a reader must know to rely on the report.
@@ -55,6 +62,15 @@ struct InputReport<'a> {
     inferred: bool,
 }
 
+#[derive(Serialize)]
+struct OutputReport<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    #[serde(rename = "type")]
+    ty: String,
+    expression: &'a str,
+}
+
 impl Head {
     /// The head of a report on the mutants in `catalogue`, which shows the DNF that some of them change.
     pub(crate) fn new(subject: &Subject, catalogue: &Catalogue) -> Self {
@@ -63,11 +79,13 @@ impl Head {
             decision: decision.clone(),
             name: decision.name.clone(),
             expression: decision.text.clone(),
+            requirement: decision.requirement.clone(),
             dnf: catalogue.dnf_text(decision),
             source: subject.source_text().map(str::to_owned),
             file: subject.file.clone(),
             line: subject.line,
             inputs: decision.inputs.as_slice().into(),
+            outputs: decision.outputs.as_slice().into(),
             assumptions: decision.assumptions.iter().map(|assumption| assumption.text.clone()).collect(),
             notes: subject.notes.clone(),
             unread: UnreadColumns::default(),
@@ -97,10 +115,24 @@ impl Head {
     pub(crate) fn point(&self, values: Vec<Value>) -> Point {
         Point { inputs: self.inputs.clone(), values }
     }
+
+    /// A value for each output of this decision.
+    pub(crate) fn expected(&self, values: &[Value]) -> Expected {
+        Expected { outputs: self.outputs.clone(), values: values.iter().copied().map(Some).collect() }
+    }
 }
 
 fn as_input_reports<S: Serializer>(inputs: &[Input], serializer: S) -> Result<S::Ok, S::Error> {
     let reports =
         inputs.iter().map(|it| InputReport { name: &it.name, ty: it.ty.to_string(), inferred: it.inferred });
+    serializer.collect_seq(reports)
+}
+
+fn as_output_reports<S: Serializer>(outputs: &[Output], serializer: S) -> Result<S::Ok, S::Error> {
+    let reports = outputs.iter().map(|it| OutputReport {
+        name: it.name.as_deref(),
+        ty: it.ty.to_string(),
+        expression: &it.text,
+    });
     serializer.collect_seq(reports)
 }

@@ -3,7 +3,7 @@
 use faultcut_logic::{McdcForm, NodeId, Obstacle, Pairing, Pairs, Test};
 use serde::Serialize;
 
-use super::{Point, SuiteReport, Tally, as_text};
+use super::{ConditionNames, Expected, Point, SuiteReport, Tally, as_text};
 use crate::words::listed;
 
 /// How many of the clauses that another is coupled to are named.
@@ -49,6 +49,9 @@ pub enum Coverage {
 pub struct ClauseCoverage {
     /// The clause's text.
     pub clause: String,
+    /// The condition whose outcome its pair must change, if the decision is more than one formula.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
     /// The clause as prose names it: quoted, and numbered if the decision has it more than once.
     #[serde(skip)]
     pub name: String,
@@ -76,7 +79,7 @@ pub struct MissingTest {
     /// The values to give.
     pub inputs: Point,
     /// The outcome to expect.
-    pub expected: bool,
+    pub expected: Expected,
 }
 
 impl McdcReport {
@@ -99,12 +102,13 @@ impl McdcReport {
         let missing_tests = missing.into_iter().zip(1..).map(|(test, number)| MissingTest {
             id: format!("{} {number}", pairs.form),
             inputs: suite.head.point(test.values),
-            expected: test.expected == [faultcut_logic::Value::Bool(true)], /* STOPGAP */
+            expected: suite.head.expected(&test.expected),
         });
         let missing_tests: Vec<_> = missing_tests.collect();
         let id = |at: usize| {
             tests.get(at).map_or_else(|| &missing_tests[at - tests.len()].id, |test| &test.id).clone()
         };
+        let conditions = ConditionNames::new(decision);
         let clauses = formula.clauses().zip(pairs.clauses).map(|((node, literal), pairing)| {
             let (status, positions, reason, forms) = match pairing {
                 Pairing::Pair(pair) if pair.iter().all(|&at| at < tests.len()) => {
@@ -121,7 +125,8 @@ impl McdcReport {
             };
             ClauseCoverage {
                 clause: printer.literal(literal),
-                name: printer.clause(formula, node),
+                condition: conditions.of(node),
+                name: conditions.clause(node),
                 status,
                 pair: positions.map(|pair| pair.map(id)),
                 positions,

@@ -4,6 +4,7 @@ mod assessment;
 mod attention;
 mod claim;
 mod comparison;
+mod condition;
 mod counts;
 mod diagnosis;
 mod explanation;
@@ -22,6 +23,7 @@ mod trace;
 pub use assessment::{Assessment, Grade};
 pub(crate) use claim::verdicts;
 pub use comparison::{ClassSurvivors, Comparison, Score, StrategyReport};
+pub(crate) use condition::ConditionNames;
 pub(crate) use counts::Functions;
 pub use counts::{ClassCounts, FaultCounts, MutantCounts};
 pub use diagnosis::{Diagnosis, NextTest, Suspect, Unused};
@@ -43,7 +45,7 @@ pub(crate) use trace::NodeState;
 
 pub use crate::analysis::{Flaw, FlawKind, Premise};
 pub use crate::input::table::UnreadColumns;
-pub use crate::point::{Point, Spelling};
+pub use crate::point::{Expected, Point, Spelling};
 
 /// For `#[serde(serialize_with)]`: a value as the text that it displays as.
 pub(crate) fn as_text<S: Serializer>(

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Fault, Faults, McdcReport, Point, SuiteReport, Tally};
+use super::{Expected, Fault, Faults, McdcReport, Point, SuiteReport, Tally};
 use crate::Problem;
 
 /// How good the user's tests are.
@@ -37,7 +37,7 @@ pub struct Survivors {
     /// The values to give.
     pub inputs: Point,
     /// The outcome to expect.
-    pub expected: bool,
+    pub expected: Expected,
     /// The survivors.
     #[serde(flatten)]
     pub faults: Faults,

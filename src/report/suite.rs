@@ -9,6 +9,7 @@ use super::{
 };
 use crate::TestTable;
 use crate::analysis::{Analysis, JudgedRow, Reliance, unevaluated};
+use crate::words::counted;
 
 /// What to say of each test beyond its values.
 #[derive(Clone, Copy)]
@@ -87,7 +88,7 @@ impl SuiteReport {
             TestReport::new(
                 format!("{}-{number}", head.name),
                 head.point(Vec::new()),
-                Some(test.expected == [faultcut_logic::Value::Bool(true)] /* STOPGAP */),
+                head.expected(&test.expected),
             )
         });
         let mut report = Self {
@@ -151,10 +152,11 @@ impl SuiteReport {
     fn add_rows(&mut self, table: &TestTable, rows: &[JudgedRow]) {
         let mut tests = std::mem::take(&mut self.tests).into_iter();
         for row in rows {
-            let unsound = || TestReport::new(String::new(), self.head.point(row.values.clone()), None);
+            let unsound =
+                || TestReport::new(String::new(), self.head.point(row.values.clone()), row.expected());
             let mut test = row.is_sound().then(|| tests.next()).flatten().unwrap_or_else(unsound);
             test.id = table.id(row.given.row);
-            test.expected = row.given.expected.or(row.result);
+            test.expected = row.expected();
             test.given = Some(Box::new(GivenReport::new(row, &self.head.inputs, table)));
             if row.is_open() {
                 (test.only_detects, test.clauses) = (None, None);
@@ -169,6 +171,23 @@ impl SuiteReport {
         let renamed = |(test, number)| TestReport { id: format!("{prefix}{number}"), ..test };
         self.tests.extend(tests.zip(last + 1..).map(renamed));
         self.given = Some(rows.len());
-        self.head.set_unread(table.unread_columns(&self.head.name, false));
+        self.head.set_unread(table.unread_columns(&self.head.decision, false));
+        self.note_loose_rows(rows);
+    }
+
+    /// A row earns a fault that shows in any output, by however little. Its own test may check less than that.
+    fn note_loose_rows(&mut self, rows: &[JudgedRow]) {
+        let count =
+            |is_loose: fn(&JudgedRow) -> bool| rows.iter().filter(|it| it.is_sound() && is_loose(it)).count();
+        let partial =
+            count(|row| row.given.expected.values.windows(2).any(|it| it[0].is_some() != it[1].is_some()));
+        for (count, what, taken) in [
+            (partial, "Some outputs have no expected value", "check every output"),
+            (count(JudgedRow::is_rounded), "An expected float is right only when rounded", "compare exactly"),
+        ] {
+            let note =
+                format!("{what} in {}. The verdicts hold for tests that {taken}.", counted(count, "row"));
+            self.head.notes.extend((count > 0).then_some(note));
+        }
     }
 }

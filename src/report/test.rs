@@ -5,7 +5,7 @@ use std::ops::Not;
 use faultcut_logic::{Decision, MutantId};
 use serde::Serialize;
 
-use super::{Faults, Flaw, GivenReport, Point};
+use super::{Expected, Faults, Flaw, GivenReport, Point};
 use crate::analysis::Analysis;
 
 /// How many of the faults that only one test detects are listed with it, at the least.
@@ -18,8 +18,8 @@ pub struct TestReport {
     pub id: String,
     /// The values to give.
     pub inputs: Point,
-    /// The outcome to expect. Only a row of the user's own can lack one.
-    pub expected: Option<bool>,
+    /// The outcome to expect.
+    pub expected: Expected,
     /// Under a strategy of the literature, the sets that it is a point of, such as `UTP(2)` or `NFP(2,1)`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sets: Vec<String>,
@@ -41,7 +41,7 @@ pub struct TestReport {
 }
 
 impl TestReport {
-    pub(crate) fn new(id: String, inputs: Point, expected: Option<bool>) -> Self {
+    pub(crate) fn new(id: String, inputs: Point, expected: Expected) -> Self {
         Self {
             id,
             inputs,

@@ -58,7 +58,7 @@ fn a_clause_is_lit_exactly_when_its_other_value_would_show() {
                         if at == clause.index() { Node::Constant(value != Outcome::True) } else { node };
                     flipped.push(node, Default::default());
                 }
-                let shows = flipped.evaluate(&atoms).value() != test.expected;
+                let shows = flipped.evaluate(&atoms).value() != test.expected.truth();
                 assert_eq!("TF".contains(state), shows, "{} on {}", decision.text, row["values"]);
                 assert_eq!("Tt1".contains(state), value == Outcome::True);
             }

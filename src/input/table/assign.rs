@@ -1,17 +1,17 @@
 //! Which rows are tests, and which decisions each belongs to.
 //!
 //! A row belongs to the decision that it or its heading names. One that names none belongs to every decision whose inputs
-//! have columns, as long as it states no outcome, which could be any one's.
+//! have columns, as long as it states no outcome that could be any one's.
 
 use std::cell::LazyCell;
 
 use faultcut_logic::Decision;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::escape::is_open;
 use super::given::required_inputs;
-use super::header::Names;
+use super::names::{Names, all_outcome_names};
 use super::sheet::{MOST_TESTS, too_many_tests};
 use super::value::is_one_of;
 use super::{Block, Header, Role, Row, RowId, TestTable};
@@ -70,13 +70,14 @@ fn distribute(
         // A block that lacks some of its columns is for the decision that it names.
         let takes_all = ignores_names && (none_fits || fits(block));
         let owners = LazyCell::new(|| owners(&block.header, subjects));
+        let contested = LazyCell::new(|| contested_columns(&block.header, &owners, subjects));
         for &id in run {
             let name = decision_name(table, id);
             let is_known = names.decisions.contains(name);
             match position(name).filter(|&at| subjects[at].decision.name == name || !is_known) {
                 _ if takes_all => rows[0].push(id),
                 _ if name.is_empty() => {
-                    check_shared(table, id, &owners, subjects)?;
+                    check_shared(table, id, &contested, &owners, subjects)?;
                     owners.iter().for_each(|&at| rows[at].push(id));
                 }
                 Some(at) => rows[at].push(id),
@@ -107,8 +108,9 @@ fn decision_name(table: &TestTable, id: RowId) -> &str {
 fn find_tests(table: &mut TestTable, names: &Names) -> Result<Vec<RowId>, Problem> {
     let mut tests = Vec::new();
     for (at, block) in table.blocks.iter().enumerate() {
-        let mut columns: Vec<usize> =
-            block.header.inputs.values().chain(block.header.outcomes.values()).copied().collect();
+        let Header { inputs, outcomes, actuals, .. } = &block.header;
+        let mut columns: Vec<_> =
+            [inputs, outcomes, actuals].into_iter().flat_map(|it| it.values().copied()).collect();
         columns
             .extend([Role::Expected, Role::Actual].into_iter().filter_map(|role| block.header.column(role)));
         for id in block.rows.clone().map(|row| RowId { block: at, row }) {
@@ -132,8 +134,13 @@ fn is_comment(row: &Row) -> bool {
     first.starts_with("```") || first.starts_with("# ") && row.filled().count() == 1
 }
 
+/// `TOTAL` may also be the name of a decision, or an input's value.
 fn is_total(row: &Row, header: &Header, names: &Names) -> bool {
-    row.filled().next().is_some_and(|(_, first)| is_one_of(first, TOTALS) && !names.decisions.contains(first))
+    let is_label = |(column, first): (usize, &str)| {
+        let is_value = |(input, &at): (&String, _)| at == column && names.can_be(input, first);
+        is_one_of(first, TOTALS) && !names.decisions.contains(first) && !header.inputs.iter().any(is_value)
+    };
+    row.filled().next().is_some_and(is_label)
         && header.column(Role::Expected).is_none_or(|column| super::value::truth(row.cell(column)).is_none())
 }
 
@@ -158,14 +165,25 @@ fn check_width(table: &TestTable, id: RowId) -> Result<(), Problem> {
     message.map_or(Ok(()), |message| Err(table.problem(id, message).help(help)))
 }
 
-/// A row that several decisions take may state no outcome.
+/// The columns with an outcome that could be that of more than one of `owners`.
+fn contested_columns(header: &Header, owners: &[usize], subjects: &[&Subject]) -> Vec<usize> {
+    let (names, mut seen) =
+        (owners.iter().flat_map(|&at| all_outcome_names(&subjects[at].decision)), FxHashSet::default());
+    let shared = FxHashSet::from_iter(names.filter(|&name| !seen.insert(name)));
+    let named = shared.into_iter().flat_map(|name| [header.outcomes.get(name), header.actuals.get(name)]);
+    let unnamed = [Role::Expected, Role::Actual].map(|role| header.column(role).filter(|_| owners.len() > 1));
+    named.flatten().copied().chain(unnamed.into_iter().flatten()).collect()
+}
+
+/// A row that several decisions take may state nothing in the `contested` columns.
 fn check_shared(
     table: &TestTable,
     id: RowId,
+    contested: &[usize],
     owners: &[usize],
     subjects: &[&Subject],
 ) -> Result<(), Problem> {
-    if owners.len() < 2 || [Role::Expected, Role::Actual].iter().all(|&role| is_open(table.cell(id, role))) {
+    if contested.iter().all(|&column| is_open(table.row(id).cell(column))) {
         return Ok(());
     }
     let names = listed(owners.iter().map(|&at| &subjects[at].decision.name), owners.len(), 5);

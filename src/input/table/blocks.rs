@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::escape::is_open;
 use super::file::TableFile;
-use super::header::{Header, Names};
+use super::header::{Header, is_our_header};
+use super::names::Names;
 use super::sheet::{Dialect, Row, Sheet};
 use super::title::{Role, role};
 use super::value::{is_one_of, truth};
@@ -54,7 +55,12 @@ pub(super) fn find(file: &mut TableFile, names: &Names) -> Result<Vec<Block>, Pr
                 return Err(not_unicode(&file.name, line));
             }
             // A table with the outcomes of several decisions serves them all, whichever one is in its heading.
-            let decision = decision.filter(|name| header.outcomes.keys().all(|other| other == name));
+            // In our own Markdown, another's outcome is only ever an input.
+            let is_own =
+                |name, other| names.gives(name, other) || titles.cell(0) == "#" && names.reads(name, other);
+            let decision =
+                decision.as_deref().filter(|name| header.outcomes.keys().all(|other| is_own(name, other)));
+            let decision = decision.map(str::to_owned);
             blocks.push(Block { sheet: at, rows: start + 1..end, header, decision, last_test: None });
         }
     }
@@ -68,7 +74,8 @@ pub(super) fn find(file: &mut TableFile, names: &Names) -> Result<Vec<Block>, Pr
 
 /// Our Markdown lists MC/DC pairs by clause, which looks like a table with a test in each column.
 fn is_our_table_of_pairs(titles: &Row) -> bool {
-    titles.cell(0) == "clause" && titles.cell(1).ends_with(" pair")
+    let at = usize::from(titles.cell(0) == "condition");
+    titles.cell(at) == "clause" && titles.cell(at + 1).ends_with(" pair")
 }
 
 /// In our own Markdown each heading is a decision's name, even if the input no longer has that decision.
@@ -91,9 +98,9 @@ fn sheet_name(sheet: &Sheet) -> Option<String> {
 fn transpose(sheets: &mut [Sheet], names: &Names) -> Result<(), Problem> {
     let is_outcomes = |row: &Row| {
         let mut values =
-            row.filled().map(|(_, cell)| cell).skip_while(|cell| truth(cell).is_none()).peekable();
+            row.filled().map(|(_, cell)| cell).skip_while(|cell| !names.is_result(cell)).peekable();
         values.peek().is_some()
-            && values.all(|cell| is_open(cell) || truth(cell).is_some())
+            && values.all(|cell| is_open(cell) || names.is_result(cell))
             && names_outcome(row, names)
     };
     let are_down: Vec<_> = sheets.iter().map(|sheet| has_titles_down(sheet, names)).collect();
@@ -158,12 +165,19 @@ fn is_sure_header(row: &Row, names: &Names) -> bool {
     {
         return true;
     }
+    let is_ours = is_our_header(row) || row.cell(0) == "#";
+    if is_ours && names.count_outputs(row) >= 2 {
+        return true;
+    }
     // A decision's name is also a value, under `decision`, and so is a weaker sign than `expected`.
     !cells().any(|cell| is_value(cell, names))
         && (has_expected
             || cells().all(|cell| truth(cell).is_none())
-                && names.count_inputs(row) >= 2
-                && names_outcome(row, names))
+                && match names.count_inputs(row) {
+                    0 => false,
+                    1 => names.count_outputs(row) >= 2,
+                    _ => names_outcome(row, names),
+                })
 }
 
 /// The positions of a sheet's headers. The first names at least `least` inputs, or is sure to be one.

@@ -1,17 +1,18 @@
-//! A decision's rows, read by its inputs' types.
+//! A decision's rows, read by its types.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use faultcut_logic::{AtomKind, Decision, Input, Value};
+use faultcut_logic::{AtomKind, Decision, Input, OutputValue, TermId, Type, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::escape::is_open;
 use super::title::OUR_REMARKS;
-use super::value::{self, NOT_A_TRUTH_VALUE, is_one_of, truth};
-use super::{Dialect, Role, RowId, TestTable};
+use super::{Role, RowId, TestTable, value};
 use crate::Problem;
 use crate::input::text::not_unicode;
+use crate::point::Expected;
 use crate::words::{listed, shortened};
 
 /// One test of the user's.
@@ -20,29 +21,24 @@ pub(crate) struct Given {
     pub row: RowId,
     /// For each input, its value unless that is left open. It may be outside the domain.
     pub values: Vec<Option<Value>>,
-    pub expected: Option<bool>,
+    pub expected: Expected,
 }
 
-/// What the implementation did on one test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Observed {
-    /// It gave the expected outcome.
-    Pass,
-    /// It gave the other one.
-    Fail,
-    /// It crashed, or raised an error.
-    Trap,
-    /// It gave this outcome.
-    Outcome(bool),
+/// The terms of the outputs that are not in the formula.
+pub(crate) fn output_terms(decision: &Decision) -> impl Iterator<Item = TermId> {
+    decision
+        .outputs
+        .iter()
+        .filter_map(|it| if let OutputValue::Term(term) = it.value { Some(term) } else { None })
 }
 
-/// The positions of the inputs that the formula itself reads. Any other is open if it has no column.
+/// The positions of the inputs that the outputs themselves read. Any other is open if it has no column.
 pub(super) fn required_inputs(decision: &Decision) -> BTreeSet<usize> {
-    let (mut inputs, mut terms) = (Vec::new(), Vec::new());
+    let (mut inputs, mut terms) = (Vec::new(), Vec::from_iter(output_terms(decision)));
     for (_, literal) in decision.formula.clauses() {
         match decision.atoms[literal.atom].kind {
             AtomKind::Input(input) => inputs.push(input),
-            kind => terms.extend(kind.sides()), // STOPGAP: the outputs' terms count too.
+            kind => terms.extend(kind.sides()),
         }
     }
     inputs.extend(decision.atoms.inputs_of(terms));
@@ -52,11 +48,12 @@ pub(super) fn required_inputs(decision: &Decision) -> BTreeSet<usize> {
 impl TestTable {
     /// The tests of `decision`, in the table's order.
     pub(crate) fn given(&self, decision: &Decision) -> Result<Vec<Given>, Problem> {
-        let mut given = Vec::new();
+        let (mut given, outputs) = (Vec::new(), Arc::from(decision.outputs.as_slice()));
         for run in self.rows_of(&decision.name).chunk_by(|a, b| a.block == b.block) {
             let columns = self.columns(run[0].block, decision)?;
+            let outcomes = self.blocks[run[0].block].header.outcome_columns(decision, Role::Expected);
             for &id in run {
-                let expected = self.expected(id, &decision.name)?;
+                let expected = self.expected(id, decision, &outputs, &outcomes)?;
                 let values = decision.inputs.iter().zip(&columns).map(|(it, &at)| self.value(id, it, at));
                 given.push(Given { row: id, values: values.collect::<Result<_, _>>()?, expected });
             }
@@ -90,34 +87,23 @@ impl TestTable {
     /// The value of `input` in a row, which is open if it has no column.
     fn value(&self, id: RowId, input: &Input, column: Option<usize>) -> Result<Option<Value>, Problem> {
         let cell = column.map_or("", |column| self.row(id).cell(column));
-        value::read(cell, &input.ty, self.sheet(id.block).marks, self.file.dialect == Dialect::Markdown)
-            .map_err(|why| self.bad_cell(id, &input.name, cell, &why))
+        let value =
+            self.read_cell(id, &input.ty, cell).map_err(|why| self.bad_cell(id, &input.name, cell, &why))?;
+        Ok(value.map(|value| match &input.ty {
+            // Any string that the decision does not mention is the type's last.
+            Type::Text(texts) if !input.ty.admits(value) => Value::Int(texts.len() as i128 - 1),
+            _ => value,
+        }))
     }
 
-    /// The cells in which a row can state the outcome of `decision`: under its name, and under `expected`.
-    fn outcome_cells(&self, id: RowId, decision: &str) -> [&str; 2] {
-        let named = self.blocks[id.block].header.outcomes.get(decision);
-        [named.map_or("", |&column| self.row(id).cell(column)), self.cell(id, Role::Expected)]
-    }
-
-    fn expected(&self, id: RowId, decision: &str) -> Result<Option<bool>, Problem> {
-        let [named, expected] = self.outcome_cells(id, decision).map(|cell| {
-            let bad = || self.bad_cell(id, "the expected outcome", cell, NOT_A_TRUTH_VALUE);
-            (!is_open(cell)).then(|| truth(cell).ok_or_else(bad)).transpose()
-        });
-        match (named?, expected?) {
-            (Some(named), Some(expected)) if named != expected => {
-                let problem = self.problem(id, format!("it expects both true and false of {decision}"));
-                Err(problem.help("if one of the two columns holds what the test gave, call it `actual`"))
-            }
-            (named, expected) => Ok(named.or(expected)),
-        }
+    pub(super) fn read_cell(&self, id: RowId, ty: &Type, cell: &str) -> Result<Option<Value>, String> {
+        value::read(cell, ty, self.sheet(id.block).marks, self.file.dialect)
     }
 
     /// The columns beside the tests of `decision` that nothing reads. Only a diagnosis `reads_actual` outcomes.
-    pub(crate) fn unread_columns(&self, decision: &str, reads_actual: bool) -> UnreadColumns {
+    pub(crate) fn unread_columns(&self, decision: &Decision, reads_actual: bool) -> UnreadColumns {
         let (mut titles, mut has_outcome) = (IndexSet::<_, FxBuildHasher>::default(), reads_actual);
-        for run in self.rows_of(decision).chunk_by(|a, b| a.block == b.block) {
+        for run in self.rows_of(&decision.name).chunk_by(|a, b| a.block == b.block) {
             let (header, row) = (&self.blocks[run[0].block].header, self.row(self.titles(run[0].block)));
             let is_untitled = |at| row.cell(at).is_empty() && header.column(Role::Id) != Some(at);
             let filled = run.iter().flat_map(|&id| self.row(id).filled()).map(|(at, _)| at);
@@ -128,40 +114,17 @@ impl TestTable {
                 header.others.iter().filter(|&&at| !OUR_REMARKS.contains(&row.cell(at)) && !is_dashes(at)),
             );
             unread.extend(header.column(Role::Actual).filter(|_| !reads_actual));
+            header.actuals.values().filter(|_| reads_actual).for_each(|at| _ = unread.remove(at));
             let title = |at| match row.cell(at) {
                 "" => format!("column {}", at + 1),
                 title => title.to_owned(),
             };
             titles.extend(unread.into_iter().map(title));
-            has_outcome |= run.iter().any(|&id| !self.outcome_cells(id, decision).into_iter().all(is_open));
+            let outcomes = header.outcome_columns(decision, Role::Expected);
+            has_outcome |=
+                run.iter().any(|&id| outcomes.iter().any(|&(_, at)| !is_open(self.row(id).cell(at))));
         }
         UnreadColumns { titles: titles.into_iter().collect(), has_outcome }
-    }
-
-    /// The actual outcome of a row, unless its test was not run.
-    pub(crate) fn observed(&self, id: RowId) -> Result<Option<Observed>, Problem> {
-        let cell = self.cell(id, Role::Actual);
-        Ok(Some(match truth(cell) {
-            Some(outcome) => Observed::Outcome(outcome),
-            None if is_one_of(cell, &["pass", "passed", "ok"]) => Observed::Pass,
-            None if is_one_of(cell, &["fail", "failed"]) => Observed::Fail,
-            None if is_one_of(cell, &["trap", "crash", "panic", "exception"]) => Observed::Trap,
-            None if is_open(cell) || is_one_of(cell, &["not run", "skipped", "n/a"]) => return Ok(None),
-            None => {
-                let why = "is none of true, false, pass, fail and trap";
-                return Err(self.bad_cell(id, "the actual outcome", cell, why));
-            }
-        }))
-    }
-
-    /// Fails unless some header has a column of actual outcomes.
-    pub fn check_has_outcomes(&self) -> Result<(), Problem> {
-        if self.blocks.iter().any(|block| block.header.column(Role::Actual).is_some()) {
-            return Ok(());
-        }
-        let problem = Problem::new("the table has no actual outcomes").at(&self.file.name, None);
-        Err(problem
-            .help("add a column `actual` with what each test gave: true or false, pass or fail, or trap"))
     }
 
     /// The row's own id, or else its place.
@@ -185,7 +148,7 @@ impl TestTable {
         self.blocks[id.block].header.column(role).map_or("", |column| self.row(id).cell(column))
     }
 
-    fn bad_cell(&self, id: RowId, what: &str, cell: &str, why: &str) -> Problem {
+    pub(super) fn bad_cell(&self, id: RowId, what: &str, cell: &str, why: &str) -> Problem {
         if self.file.is_damaged(cell) && self.sheet(id.block).transposed.is_none() {
             return not_unicode(&self.file.name, self.row(id).number);
         }

@@ -2,108 +2,29 @@
 
 use std::ops::Range;
 
+use faultcut_logic::Decision;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::KnownDecisions;
 use super::escape::is_open;
+use super::names::{Names, outcome_names};
 use super::sheet::{Row, Sheet};
-use super::title::{Role, folded, is_ours, role, without_unit};
+use super::title::{Role, is_ours, role};
 use super::value::truth;
-
-/// The names of every input and decision that a table may speak of.
-pub(super) struct Names<'a> {
-    pub inputs: FxHashSet<&'a str>,
-    /// By folded name, the input, unless several fold alike.
-    folded: FxHashMap<String, Option<&'a str>>,
-    pub decisions: FxHashSet<&'a str>,
-    folded_decisions: FxHashMap<String, Option<&'a str>>,
-    /// Each decision's name with each of its inputs.
-    uses: FxHashSet<(&'a str, &'a str)>,
-}
 
 /// What the columns under one header hold.
 #[derive(Debug, Default)]
 pub(crate) struct Header {
     /// By an input's name, its column.
     pub inputs: FxHashMap<String, usize>,
-    /// By a decision's name, the column that has it for a title and so holds its expected outcome.
+    /// By the name of an output or of a decision, the column of its expected value.
     pub outcomes: FxHashMap<String, usize>,
+    /// The same for its actual value. These columns are among `others` too.
+    pub actuals: FxHashMap<String, usize>,
     /// The inputs that have two columns with an equal claim.
     pub doubled: Vec<String>,
     /// The columns that are no input's, outcome's or role's.
     pub others: Vec<usize>,
     roles: [Option<usize>; 5],
-}
-
-/// How well a title names an input.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    Quoted,
-    Exact,
-    Alike,
-    WithUnit,
-}
-
-impl<'a> Names<'a> {
-    pub fn new(known: &KnownDecisions<'a>) -> Self {
-        let subjects = || known.chosen.iter().copied().chain(known.others);
-        let all = subjects()
-            .flat_map(|it| it.decision.inputs.iter().map(|input| (&*it.decision.name, &*input.name)));
-        let uses: FxHashSet<_> = all.collect();
-        let inputs = uses.iter().map(|&(_, input)| input).collect();
-        let decisions =
-            subjects().map(|it| it.decision.name.as_str()).chain(known.failed.iter().copied()).collect();
-        Self { folded: by_fold(&inputs), inputs, folded_decisions: by_fold(&decisions), decisions, uses }
-    }
-
-    pub fn are_ascii(&self) -> bool {
-        self.inputs.iter().chain(&self.decisions).all(|name| name.is_ascii())
-    }
-
-    pub fn is_input(&self, title: &str) -> bool {
-        self.input(title).is_some()
-    }
-
-    /// Whether `title` names an input of `decision`.
-    fn reads(&self, decision: &str, title: &str) -> bool {
-        self.input(title).is_some_and(|(_, input)| self.uses.contains(&(decision, input)))
-    }
-
-    /// The decision whose outcome `title` names, as `Alarm` and `Expected alarm` do.
-    pub fn outcome(&self, title: &str) -> Option<&'a str> {
-        let title = Some(title).filter(|title| role(title).is_none_or(|(role, _)| role == Role::Result))?;
-        let (folded, alike) = (folded(title), |title: &str| *self.folded_decisions.get(title)?);
-        let exact = self.decisions.get(title).copied();
-        exact.or_else(|| alike(&folded)).or_else(|| alike(folded.strip_prefix("expected")?))
-    }
-
-    fn input(&self, title: &str) -> Option<(Fit, &'a str)> {
-        let exact = |title| self.inputs.get(title).copied();
-        let alike = |title| {
-            let title = folded(title);
-            *self.folded.get(&title).or_else(|| self.folded.get(title.strip_suffix('?')?))?
-        };
-        let quoted = title.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
-        let fit = |fit, name: Option<&'a str>| Some((fit, name?));
-        fit(Fit::Quoted, quoted.and_then(exact))
-            .or_else(|| fit(Fit::Exact, exact(title)))
-            .or_else(|| fit(Fit::Alike, alike(title)))
-            .or_else(|| {
-                fit(Fit::WithUnit, without_unit(title).and_then(|bare| exact(bare).or_else(|| alike(bare))))
-            })
-    }
-
-    pub fn count_inputs(&self, row: &Row) -> usize {
-        FxHashSet::from_iter(row.filled().filter_map(|(_, title)| Some(self.input(title)?.1))).len()
-    }
-}
-
-fn by_fold<'a>(names: &FxHashSet<&'a str>) -> FxHashMap<String, Option<&'a str>> {
-    let mut by_fold = FxHashMap::default();
-    for &name in names {
-        by_fold.entry(folded(name)).and_modify(|only| *only = None).or_insert(Some(name));
-    }
-    by_fold
 }
 
 impl Header {
@@ -113,7 +34,7 @@ impl Header {
         let (titles, rows) = (&sheet.rows[block.start], &sheet.rows[block.start + 1..block.end]);
         let mut header = Self::default();
         header.assign_inputs(titles, names, decision);
-        header.assign_outcomes(titles, rows, names);
+        header.assign_outcomes(titles, rows, names, decision);
         header.assign_roles(titles);
         header.settle_results(rows, names);
         if sheet.transposed.is_some() && header.column(Role::Id).is_none() {
@@ -123,18 +44,17 @@ impl Header {
     }
 
     fn assign_inputs(&mut self, titles: &Row, names: &Names, decision: Option<&str>) {
-        let is_our_table = titles.cell(0) == "decision" && titles.cell(1) == "id";
         // Our Markdown does not set an input called `expected` apart, but has the outcome after it.
         let outcome = titles.filled().filter(|&(_, title)| title == "expected").skip(1).last();
         let outcome = outcome.filter(|_| titles.cell(0) == "#");
         let has_role = |title| match decision {
-            _ if is_our_table => is_ours(title),
+            _ if is_our_header(titles) => is_ours(title),
             Some(decision) => role(title).is_some() && !names.reads(decision, title),
             None => false,
         };
         let fits = titles.filled().filter(|&it| !has_role(it.1) && Some(it) != outcome);
         let mut fits: Vec<_> =
-            fits.filter_map(|(column, title)| Some((names.input(title)?, column))).collect();
+            fits.filter_map(|(column, title)| Some((names.inputs.find(title)?, column))).collect();
         fits.sort_unstable();
         let mut best = FxHashMap::default();
         for ((fit, name), column) in fits {
@@ -147,13 +67,21 @@ impl Header {
         }
     }
 
-    /// A decision's outcome may be another decision's input, so one column can be both.
-    fn assign_outcomes(&mut self, titles: &Row, rows: &[Row], names: &Names) {
-        for (column, title) in titles.filled() {
-            let holds_truths = || first_value(rows, column).is_none_or(|cell| truth(cell).is_some());
-            if let Some(name) =
-                names.outcome(title).filter(|name| !names.reads(name, title) && holds_truths())
-            {
+    /// A decision's outcome may be another decision's input, so one column can be both. A title that says
+    /// `expected` has a better claim than the name alone.
+    fn assign_outcomes(&mut self, titles: &Row, rows: &[Row], names: &Names, decision: Option<&str>) {
+        let mut claims: Vec<_> = titles.filled().filter_map(|it| Some((names.outcome(it.1)?, it))).collect();
+        claims.sort_by_key(|&((role, _), _)| role == Role::Result);
+        for ((kind, name), (column, title)) in claims {
+            let is_own_input = names.reads(name, title) && self.inputs.values().any(|&it| it == column);
+            let has_role = is_our_header(titles) && is_ours(title)
+                || decision.is_some_and(|decision| role(title).is_some() && !names.gives(decision, name));
+            if is_own_input || has_role && names.outputs.contains(name) {
+                continue;
+            }
+            if kind == Role::Actual {
+                self.actuals.entry(name.to_owned()).or_insert(column);
+            } else if first_value(rows, column).is_none_or(|cell| names.can_hold(name, cell)) {
                 self.outcomes.entry(name.to_owned()).or_insert(column);
             }
         }
@@ -162,7 +90,8 @@ impl Header {
     fn assign_roles(&mut self, titles: &Row) {
         let taken: FxHashSet<usize> = self.inputs.values().chain(self.outcomes.values()).copied().collect();
         let free = || titles.filled().filter(|(column, _)| !taken.contains(column));
-        let mut claims: Vec<_> = free().filter_map(|(column, title)| Some((role(title)?, column))).collect();
+        let claims = free().filter(|(column, _)| !self.actuals.values().any(|it| it == column));
+        let mut claims: Vec<_> = claims.filter_map(|(column, title)| Some((role(title)?, column))).collect();
         claims.sort_by_key(|&((_, rank), _)| rank);
         for ((role, _), column) in claims {
             self.roles[role as usize].get_or_insert(column);
@@ -183,14 +112,14 @@ impl Header {
 
     /// Truth tables often put the outcome under "result", or under "decision".
     fn settle_results(&mut self, rows: &[Row], names: &Names) {
-        let is_truth = |column| {
-            first_value(rows, column).is_some_and(|it| truth(it).is_some() && !names.decisions.contains(it))
+        let is_result = |column| {
+            first_value(rows, column).is_some_and(|it| names.is_result(it) && !names.decisions.contains(it))
         };
         let [decision, _, expected, actual, result] = &mut self.roles;
         if expected.is_none() && self.outcomes.is_empty() {
             *expected = result
-                .take_if(|column| is_truth(*column))
-                .or_else(|| decision.take_if(|column| is_truth(*column)));
+                .take_if(|column| is_result(*column))
+                .or_else(|| decision.take_if(|column| is_result(*column)));
         }
         *actual = actual.or_else(|| result.take());
         self.others.extend(result.take());
@@ -200,6 +129,22 @@ impl Header {
     pub fn column(&self, role: Role) -> Option<usize> {
         self.roles[role as usize]
     }
+
+    /// The columns with expected or actual values of `decision`, as `role` says, each after its output's position.
+    pub fn outcome_columns(&self, decision: &Decision, role: Role) -> Vec<(usize, usize)> {
+        let named = if role == Role::Actual { &self.actuals } else { &self.outcomes };
+        let names =
+            (0..decision.outputs.len()).flat_map(|at| outcome_names(decision, at).map(move |it| (at, it)));
+        let is_input = |column| decision.inputs.iter().any(|it| self.inputs.get(&it.name) == Some(&column));
+        let columns =
+            names.filter_map(|(at, name)| Some((at, *named.get(name)?))).filter(|it| !is_input(it.1));
+        columns.chain(self.column(role).filter(|_| decision.outputs.len() == 1).map(|it| (0, it))).collect()
+    }
+}
+
+/// Whether `titles` start as those of our own CSV do.
+pub(super) fn is_our_header(titles: &Row) -> bool {
+    titles.cell(0) == "decision" && titles.cell(1) == "id"
 }
 
 fn first_value(rows: &[Row], column: usize) -> Option<&str> {

@@ -6,11 +6,14 @@
 
 mod assign;
 mod blocks;
+mod date;
 mod escape;
 mod file;
 mod given;
 mod header;
+mod names;
 mod number;
+mod outcome;
 mod sheet;
 mod title;
 mod value;
@@ -21,11 +24,13 @@ pub(crate) use escape::{is_formula, text_cell};
 pub(crate) use file::MOST_UNPACKED;
 pub(crate) use file::TableFile;
 pub use given::UnreadColumns;
-pub(crate) use given::{Given, Observed};
-use header::{Header, Names};
+pub(crate) use given::{Given, output_terms};
+use header::Header;
+use names::Names;
+pub(crate) use outcome::Observed;
 use rustc_hash::FxHashMap;
 pub(crate) use sheet::{Dialect, Row, Sheet, width};
-pub(crate) use title::{Role, input_title};
+pub(crate) use title::{Role, input_title, output_title};
 
 use crate::words::listed;
 use crate::{Problem, Subject};

@@ -2,20 +2,28 @@
 
 use faultcut_logic::FloatFormat;
 
+use super::date::is_day_first;
 use super::sheet::{Dialect, Row};
+use crate::words::counted;
 
 /// Up to here a float holds every integer; beyond it, an exponent may hide lost digits.
 pub(super) const EXACT: f64 = (1u64 << 53) as f64;
 /// From an ASCII character to its full-width form.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
-/// Which marks are surely decimal ones in a sheet, even in `1.234` and `1,234`.
+const TWO_MARKS: &str =
+    "could have a decimal mark or a thousands separator; leave a separator out, or add a 0 to a fraction";
+const ROUNDED: &str =
+    "may have been rounded by a spreadsheet; write all its digits in a cell formatted as text";
+
+/// Which marks are surely decimal ones in a sheet, even in `1.234` and `1,234`, and how it writes dates.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Marks {
     pub point: bool,
     pub comma: bool,
     /// The mark that is surely no decimal one, and so in an integer parts thousands.
     thousands: Option<char>,
+    pub day_first: Option<bool>,
 }
 
 impl Marks {
@@ -36,11 +44,16 @@ impl Marks {
                 (true, false) if delimiter.is_some() => Some('.'),
                 _ => None,
             },
+            day_first: is_day_first(rows),
         }
+    }
+
+    fn is_decimal_in(self, text: &str) -> bool {
+        if text.contains(',') { self.comma } else { self.point }
     }
 }
 
-fn is_digits(text: &str) -> bool {
+pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -90,10 +103,8 @@ pub(super) fn integer(text: &str, marks: Marks) -> Result<i128, &'static str> {
         Some(separator) if text.contains(separator) => plain(&text.replace(separator, "")),
         _ => return Err("could have a decimal mark or a thousands separator; write only its digits"),
     };
-    whole(&text).or_else(|| decimal(&text)).ok_or_else(|| match text.parse::<f64>() {
-        Ok(number) if number.is_finite() && number.abs() >= EXACT => {
-            "may have been rounded by a spreadsheet; write all its digits in a cell formatted as text"
-        }
+    whole(&text).or_else(|| scaled(&text, 0)).ok_or_else(|| match text.parse::<f64>() {
+        Ok(number) if number.is_finite() && number.abs() >= EXACT => ROUNDED,
         _ => "is not a whole number",
     })
 }
@@ -114,13 +125,15 @@ fn whole(text: &str) -> Option<i128> {
         .map(|number| sign * number)
 }
 
-/// `12.0` or `1.2E+3`, worked out on the digits so that no fraction is rounded away.
-fn decimal(text: &str) -> Option<i128> {
+/// `12.0` or `1.2E+3` as a count of the last of so many `places`, worked out on the digits so that no fraction is
+/// rounded away.
+fn scaled(text: &str, places: u8) -> Option<i128> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let fraction = fraction.trim_end_matches('0');
     let digits: i128 = format!("{whole}{fraction}").parse().ok().filter(|_| text.parse::<f64>().is_ok())?;
-    let shift = exponent.parse::<i32>().ok()?.checked_sub(i32::try_from(fraction.len()).ok()?)?;
+    let shift =
+        exponent.parse::<i32>().ok()?.checked_sub(i32::try_from(fraction.len()).ok()? - i32::from(places))?;
     let scale = 10i128.checked_pow(shift.unsigned_abs())?;
     let number = if shift >= 0 {
         digits.checked_mul(scale)?
@@ -130,11 +143,36 @@ fn decimal(text: &str) -> Option<i128> {
     (mantissa == text || (number.unsigned_abs() as f64) < EXACT).then_some(number)
 }
 
+/// A count of the last of so many `places`. An amount may have its currency's sign.
+pub(super) fn decimal(text: &str, places: u8, marks: Marks, dialect: Dialect) -> Result<i128, String> {
+    let text = text.replacen(['$', '€', '£', '¥'], "", 1);
+    let text = match (text.trim(), marks.thousands) {
+        (text, _) if !may_be_thousands(text) => plain(text),
+        (text, Some(separator)) if text.contains(separator) => plain(&text.replace(separator, "")),
+        // Three digits after a mark are odd in a type that has fewer places, so only a sure sign counts.
+        (_, None) if places < 3 && dialect.delimiter().is_some() => return Err(TWO_MARKS.into()),
+        (text, _) if !marks.is_decimal_in(text) => return Err(TWO_MARKS.into()),
+        (text, _) => plain(text),
+    };
+    let number = text.parse::<f64>().ok().filter(|number| number.is_finite()).ok_or("is not a number")?;
+    // A workbook holds a formula's result in binary, and shows 15 digits of it: 0.1 + 0.2 is 0.3 there.
+    let shown =
+        || matches!(dialect, Dialect::Workbook | Dialect::OtherWorkbook).then(|| format!("{number:.14e}"));
+    let is_small = number.abs() * 10f64.powi(places.into()) < 1e14;
+    scaled(&text, places).or_else(|| scaled(&shown().filter(|_| is_small)?, places)).ok_or_else(|| match text
+        .contains(['e', 'E'])
+        && !is_small
+    {
+        true => ROUNDED.into(),
+        false => {
+            format!("has more than {}; faultcut rounds nothing", counted(places.into(), "decimal place"))
+        }
+    })
+}
+
 pub(super) fn float(text: &str, format: FloatFormat, marks: Marks) -> Result<f64, &'static str> {
-    if may_be_thousands(text) && !if text.contains(',') { marks.comma } else { marks.point } {
-        return Err(
-            "could have a decimal mark or a thousands separator; leave a separator out, or add a 0 to a fraction",
-        );
+    if may_be_thousands(text) && !marks.is_decimal_in(text) {
+        return Err(TWO_MARKS);
     }
     let text = plain(text).replace('∞', "inf");
     let decimal = whole(&text).filter(|&number| number != 0).map_or(text, |number| number.to_string());
@@ -197,8 +235,9 @@ mod tests {
 
     #[test]
     fn a_mark_before_three_digits_is_decimal_only_where_the_sheet_says_so() {
-        let read =
-            |text, point, comma| float(text, FloatFormat::F64, Marks { point, comma, thousands: None }).ok();
+        let read = |text, point, comma| {
+            float(text, FloatFormat::F64, Marks { point, comma, ..Marks::default() }).ok()
+        };
         assert_eq!(
             [read("1.125", true, false), read("1,125", false, true), read("1,5", true, false)],
             [Some(1.125), Some(1.125), Some(1.5)]

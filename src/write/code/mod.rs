@@ -147,7 +147,7 @@ impl Case<'_> {
                 Value::Int(position) => literal(position, test.inputs.at(at)),
                 _ => literal(0, test.inputs.at(at)),
             };
-            line(&test.id, &list(self.call.arguments.iter().map(argument)), test.expected == Some(true))
+            line(&test.id, &list(self.call.arguments.iter().map(argument)), test.expected == true)
         });
         rows.collect()
     }

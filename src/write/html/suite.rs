@@ -147,7 +147,7 @@ impl<'a> SuiteView<'a> {
         let most = (room / score.survivors.len().max(1)).max(3);
         let wanted = score.survivors.iter().zip(1..).map(|(group, number)| TestView {
             faults: Some(FaultList::of(&group.faults, most)),
-            ..TestView::new(format!("new {number}"), &group.inputs, group.expected)
+            ..TestView::new(format!("new {number}"), &group.inputs, group.expected == true)
         });
         Self { wanted: wanted.collect(), ..self }
     }
@@ -219,7 +219,7 @@ impl<'a> TestView<'a> {
         Self {
             id: test.id.clone(),
             values: values(&test.inputs, |input| test.lacks(input)),
-            expected: test.expected,
+            expected: test.expected.truth(),
             faults: test.only_detects.as_ref().map(|faults| FaultList::of(faults, usize::MAX)),
             flaw: test.flaw().map(|flaw| flaw.message.as_str()),
             sets: &test.sets,
@@ -254,7 +254,7 @@ impl<'a> Pairs<'a> {
             pairs: report.clauses.iter().map(|clause| clause.positions).collect(),
             impossible: impossible.filter_map(|(at, clause)| Some((at, clause.reason.as_deref()?))).collect(),
             missing: missing
-                .map(|(it, number)| TestView::new(format!("+{number}"), &it.inputs, it.expected))
+                .map(|(it, number)| TestView::new(format!("+{number}"), &it.inputs, it.expected == true))
                 .collect(),
         }
     }

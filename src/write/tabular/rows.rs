@@ -19,7 +19,7 @@ const RECORDS_SHEET: &str = "Results";
 pub enum Cell<'a> {
     /// Text, whatever it looks like.
     Text(Cow<'a, str>),
-    /// A number or truth value as faultcut spells it, which a workbook stores as such if it can exactly.
+    /// A number, date or truth value as faultcut spells it, which a workbook stores as such if it can exactly.
     Typed(Cow<'a, str>),
 }
 

@@ -1,90 +1,132 @@
 //! Generated suites as a table of tests, which `score` can read back.
 //!
-//! One header serves all decisions, with a column for every input of any. Where that would be very wide
-//! and nearly empty, a new header starts wherever the inputs change.
+//! One header serves all decisions, with a column for every input and output of any. Where that would be very wide
+//! and nearly empty, a new header starts wherever they change.
 
 use std::io::{self, Write};
 
+use faultcut_logic::{Decision, Output};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::rows::{Book, Cell};
-use crate::input::table::{DECISIONS_SHEET, input_title, text_cell};
+use crate::input::table::{DECISIONS_SHEET, input_title, output_title, text_cell};
+use crate::point::is_true_or_false;
 use crate::report::{Spelling, SuiteReport, TestReport};
 use crate::write::Writer;
 use crate::{Problem, Subject};
 
-/// The most inputs, over all decisions, that share one header.
+/// The most inputs or outputs, over all decisions, that share one header.
 pub(super) const MOST_SHARED: usize = 256;
 pub(super) const TESTS_SHEET: &str = "Tests";
 
 pub(crate) struct Suites<W: Write> {
     book: Book<W>,
-    /// The inputs of the current header.
-    inputs: IndexSet<String, FxBuildHasher>,
+    /// Those of the current header.
+    columns: Columns,
     shares_header: bool,
     has_header: bool,
+    are_plain: bool,
+}
+
+/// The inputs and the outputs of some decisions.
+#[derive(Default)]
+struct Columns {
+    inputs: IndexSet<String, FxBuildHasher>,
+    /// By [`column_name`].
+    outputs: IndexSet<Option<String>, FxBuildHasher>,
+}
+
+impl Columns {
+    /// Gives `decision` the columns that it lacks, and tells where its inputs and its outputs are.
+    fn add(&mut self, decision: &Decision) -> [Vec<usize>; 2] {
+        let inputs = decision.inputs.iter().map(|input| self.inputs.insert_full(input.name.clone()).0);
+        let names = (0..decision.outputs.len()).map(|at| column_name(&decision.outputs, at));
+        [inputs.collect(), names.map(|name| self.outputs.insert_full(name).0).collect()]
+    }
+
+    fn len(&self) -> usize {
+        self.inputs.len() + self.outputs.len()
+    }
 }
 
 impl<W: Write> Suites<W> {
     pub fn new(book: Book<W>, subjects: &[Subject]) -> Self {
-        let mut inputs = IndexSet::default();
-        let shares_header = subjects.iter().flat_map(|subject| &subject.decision.inputs).all(|input| {
-            if !inputs.contains(&input.name) {
-                inputs.insert(input.name.clone());
-            }
-            inputs.len() <= MOST_SHARED
+        let mut columns = Columns::default();
+        let shares_header = subjects.iter().all(|subject| {
+            columns.add(&subject.decision);
+            columns.inputs.len().max(columns.outputs.len()) <= MOST_SHARED
         });
-        Self { book, inputs, shares_header, has_header: false }
+        Self {
+            book,
+            columns,
+            shares_header,
+            has_header: false,
+            are_plain: are_plain(subjects.iter().map(|it| &*it.decision)),
+        }
     }
 
-    fn write_header(&mut self, report: &SuiteReport) -> io::Result<()> {
-        let names = || report.head.inputs.iter().map(|input| &input.name);
-        let fits = names().all(|name| self.inputs.contains(name));
-        if fits && self.has_header && (self.shares_header || names().len() == self.inputs.len()) {
-            return Ok(());
+    /// Starts a header unless the current one will do, and tells where the report's inputs and outputs are.
+    fn write_header(&mut self, report: &SuiteReport) -> io::Result<[Vec<usize>; 2]> {
+        let (head, width) = (&report.head, self.columns.len());
+        let mut places = self.columns.add(&head.decision);
+        let fits = self.columns.len() == width;
+        if fits && self.has_header && (self.shares_header || head.inputs.len() + head.outputs.len() == width)
+        {
+            return Ok(places);
         }
         if !(fits && self.shares_header) {
-            self.inputs = names().cloned().collect();
+            self.columns = Columns::default();
+            places = self.columns.add(&head.decision);
         }
+        let Columns { inputs, outputs } = &self.columns;
         let mut titles = vec![Cell::text("decision"), Cell::text("id")];
-        titles.extend(self.inputs.iter().map(|name| Cell::Text(input_title(name))));
-        titles.push(Cell::text("expected"));
+        titles.extend(inputs.iter().map(|name| Cell::Text(input_title(name))));
+        titles.extend(outputs.iter().map(|name| match name {
+            Some(name) => Cell::Text(output_title(name, inputs.contains(name))),
+            None => Cell::text("expected"),
+        }));
         titles.extend(report.strategy.map(|_| Cell::text("point sets")));
         titles.extend(report.clauses.is_some().then(|| Cell::text("clause values")));
         let has_reasons = report.tests.iter().any(|test| test.only_detects.is_some());
         titles.extend(has_reasons.then(|| Cell::text("only this test detects")));
         self.has_header = true;
-        self.book.header(TESTS_SHEET, &titles)
+        self.book.header(TESTS_SHEET, &titles).map(|()| places)
     }
 }
 
 impl<W: Write> Writer<SuiteReport> for Suites<W> {
     fn write(&mut self, report: &SuiteReport) -> io::Result<()> {
         let is_first = !self.has_header;
-        self.write_header(report)?;
-        let columns = report.head.inputs.iter().filter_map(|input| self.inputs.get_index_of(&input.name));
-        let columns: Vec<usize> = columns.collect();
-        let mut cells = vec![Cell::EMPTY; 2 + self.inputs.len()];
+        let [inputs, outputs] = self.write_header(report)?;
+        let mut cells = vec![Cell::EMPTY; 2 + self.columns.len()];
         cells[0] = Cell::text(&report.head.name);
         for test in &report.tests {
-            cells.truncate(2 + self.inputs.len());
+            cells.truncate(2 + self.columns.len());
             cells[1] = Cell::text(&test.id);
-            for (at, column) in columns.iter().enumerate() {
+            for (at, column) in inputs.iter().enumerate() {
                 cells[2 + column] = value_cell(test.inputs.at(at));
             }
-            cells.push(Cell::truth(test.expected));
+            for (at, column) in outputs.iter().enumerate() {
+                cells[2 + self.columns.inputs.len() + column] =
+                    test.expected.at(at).map_or(Cell::EMPTY, value_cell);
+            }
             cells.extend(report.strategy.map(|_| Cell::text(test.sets.join(" "))));
             cells.extend(clause_cell(report, test));
             cells.extend(test.only_detects.is_some().then(|| Cell::text(test.reason())));
             self.book.row(TESTS_SHEET, &cells)?;
         }
-        write_decision(&mut self.book, report, is_first)
+        write_decision(&mut self.book, report, is_first, self.are_plain)
     }
 
     fn finish(self: Box<Self>, _: &[Problem]) -> io::Result<()> {
         self.book.close()
     }
+}
+
+/// The name in the title of an output's column. That of an only output is just `expected`.
+pub(super) fn column_name(outputs: &[Output], at: usize) -> Option<String> {
+    outputs[at].name.clone().filter(|_| outputs.len() > 1)
 }
 
 pub(super) fn value_cell(value: Spelling<'_>) -> Cell<'_> {
@@ -101,11 +143,17 @@ fn clause_cell(report: &SuiteReport, test: &TestReport) -> Option<Cell<'static>>
     Some(Cell::text(pairs.collect::<Vec<_>>().join("; ")))
 }
 
+/// Whether none of `decisions` has outputs or a requirement to show.
+pub(super) fn are_plain<'a>(mut decisions: impl Iterator<Item = &'a Decision>) -> bool {
+    decisions.all(|decision| is_true_or_false(&decision.outputs) && decision.requirement.is_none())
+}
+
 /// A workbook has a sheet for the claims, with a row a decision.
 pub(super) fn write_decision(
     book: &mut Book<impl Write>,
     report: &SuiteReport,
     is_first: bool,
+    are_plain: bool,
 ) -> io::Result<()> {
     if !book.has_sheets() {
         return Ok(());
@@ -115,8 +163,10 @@ pub(super) fn write_decision(
         .inputs
         .iter()
         .map(|it| format!("{}: {}{}", it.name, it.ty, if it.inferred { " (inferred)" } else { "" }));
+    let outputs =
+        head.outputs.iter().map(|it| format!("{}: {}", it.name.as_deref().unwrap_or("expected"), it.ty));
     let findings = report.findings.iter().map(|finding| finding.message.as_str());
-    let columns = [
+    let mut columns = vec![
         ("decision", Cell::text(&head.name)),
         ("expression", Cell::text(&head.expression)),
         ("inputs", Cell::text(inputs.collect::<Vec<_>>().join("; "))),
@@ -132,8 +182,15 @@ pub(super) fn write_decision(
         ("findings", Cell::text(findings.collect::<Vec<_>>().join(" "))),
         ("notes", Cell::text(head.notes.join(" "))),
     ];
+    let more = [
+        ("outputs", Cell::text(outputs.collect::<Vec<_>>().join("; "))),
+        ("requirement", Cell::text(head.requirement.as_deref().unwrap_or(""))),
+    ];
+    columns.splice(3..3, more.into_iter().filter(|_| !are_plain));
+    let (titles, cells): (Vec<_>, Vec<_>) =
+        columns.into_iter().map(|(title, cell)| (Cell::text(title), cell)).unzip();
     if is_first {
-        book.header(DECISIONS_SHEET, &columns.each_ref().map(|&(title, _)| Cell::text(title)))?;
+        book.header(DECISIONS_SHEET, &titles)?;
     }
-    book.row(DECISIONS_SHEET, &columns.map(|(_, cell)| cell))
+    book.row(DECISIONS_SHEET, &cells)
 }

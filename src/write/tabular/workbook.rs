@@ -1,5 +1,6 @@
 //! Excel workbooks, written a row at a time in constant memory.
 
+use faultcut_logic::Unit;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Worksheet, XlsxError};
 use rustc_hash::FxHashMap;
 
@@ -87,6 +88,10 @@ fn put(sheet: &mut Worksheet, row: u32, cells: &[Cell], format: Option<&Format>)
             (_, Some(format)) => sheet.write_string_with_format(row, column, text(), format),
             (Cell::Typed(it), _) if let Ok(truth) = it.parse() => sheet.write_boolean(row, column, truth),
             (Cell::Typed(it), _) if let Some(it) = exact_number(it) => sheet.write_number(row, column, it),
+            (Cell::Typed(it), _) if is_exact_date(it) => {
+                let format = Format::new().set_num_format("yyyy-mm-dd");
+                sheet.write_date_with_format(row, column, ExcelDateTime::parse_from_str(it)?, &format)
+            }
             _ => sheet.write_string(row, column, text()),
         }?;
     }
@@ -100,4 +105,10 @@ pub(super) fn exact_number(text: &str) -> Option<f64> {
     let mantissa = text.split('e').next()?.trim_start_matches(['-', '0', '.']);
     let digits = mantissa.bytes().filter(u8::is_ascii_digit).count();
     (digits <= MOST_DIGITS && (number.is_normal() || number.to_bits() == 0)).then_some(number)
+}
+
+/// Whether `text` spells a date that spreadsheets agree on. Excel has none before 1900, and takes that for a leap
+/// year.
+pub(super) fn is_exact_date(text: &str) -> bool {
+    Unit::Date.parse(text).is_some() && text >= "1900-03-01"
 }

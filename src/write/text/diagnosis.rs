@@ -1,5 +1,7 @@
 //! The page of a diagnosis: what failed, what would explain it, and what to run next.
 
+use faultcut_logic::{Output, Type};
+
 use super::caveats::show_flaws;
 use super::{Cell, Grid, Page, Show, Tone, counted, first, grouped, listed};
 use crate::report::{Diagnosis, Fault, NextTest, Report};
@@ -57,15 +59,15 @@ impl Fault {
 impl Diagnosis {
     fn show_suspects(&self, page: &mut Page) {
         let faults = counted(self.explanations, "single fault");
-        let alike = if self.suspects.iter().any(|it| it.faults.len() > 1) {
-            " No test can tell apart those on one line."
-        } else {
-            ""
+        // Two faults that fail a test may still give different values, unless there are only two.
+        let (fit, alike) = match self.head.outputs[..] {
+            [Output { ty: Type::Bool, .. }] => {
+                ("give every outcome", " No test can tell apart those on one line.")
+            }
+            _ => ("fail just these tests", " Those on one line fail on the same inputs."),
         };
-        page.line(
-            Tone::Strong,
-            &format!("{faults} would give every outcome (faults: {}).{alike}", self.faults),
-        );
+        let alike = if self.suspects.iter().any(|it| it.faults.len() > 1) { alike } else { "" };
+        page.line(Tone::Strong, &format!("{faults} would {fit} (faults: {}).{alike}", self.faults));
         let mut grid = Grid::numbered("suspect", "", first(&self.suspects, MOST_SUSPECTS));
         grid.words("fault", |suspect| {
             let mut changes: Vec<_> = suspect.faults.iter().map(|fault| fault.brief(100)).collect();
@@ -88,7 +90,7 @@ impl Diagnosis {
         let mut grid = Grid::new(std::slice::from_ref(test));
         grid.words("test", |_| "next");
         grid.inputs(page, &self.head.inputs, |test, at| Some(test.inputs.at(at)));
-        grid.expected(|test| Some(test.expected));
+        grid.expected(page, &self.head, |test| &test.expected);
         page.grid(&grid);
     }
 }

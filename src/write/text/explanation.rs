@@ -46,6 +46,7 @@ impl Show for Explanation {
 impl Explanation {
     fn show_overview(&self, page: &mut Page) {
         let mut grid = Grid::numbered("#", "", &self.clauses);
+        grid.conditions(|clause| clause.condition.as_deref());
         grid.words("clause", |clause| shortened(&clause.clause, 60));
         grid.words("propagates where", |clause| condition(clause.propagation.as_deref()));
         if !self.clauses.is_empty() {
@@ -96,10 +97,17 @@ impl FaultExplanation {
     fn conclusion(&self) -> String {
         if let Some(test) = &self.test {
             let values = test.inputs.iter().map(|(name, value)| format!("{name} = {value}"));
-            let faulty = if test.by_trap { "traps".to_owned() } else { format!("is {}", !test.expected) };
+            let (verb, faulty) = match test.expected.truth() {
+                Some(truth) => ("is", format!("is {}", !truth)),
+                None => ("gives", "does not".to_owned()),
+            };
+            let faulty = if test.by_trap { "traps" } else { &faulty };
             let values = values.collect::<Vec<_>>().join(", ");
             let place = if values.is_empty() { String::new() } else { format!("at {values} ") };
-            return format!("detectable: {place}the decision is {} and the mutant {faulty}", test.expected);
+            return format!(
+                "detectable: {place}the decision {verb} {} and the mutant {faulty}",
+                test.expected
+            );
         }
         let reason = match self.reason {
             Some(EquivalenceReason::NoOrigination) => "the changed part always has the original's value",

@@ -85,6 +85,19 @@ impl<'a, R> Grid<'a, R> {
         self.column(title, Align::Left, |row| (Tone::Plain, cell(row)));
     }
 
+    /// Adds a column that gives each run of clauses its `condition` once, unless they have none.
+    pub fn conditions(&mut self, condition: impl Fn(&'a R) -> Option<&'a str>) {
+        if self.rows.first().and_then(&condition).is_some() {
+            let mut last = None;
+            let cells = self
+                .rows
+                .iter()
+                .map(condition)
+                .map(|it| it.filter(|_| std::mem::replace(&mut last, it) != it));
+            self.add("condition", Align::Left, cells.map(|cell| (Tone::Plain, cell.unwrap_or(""))));
+        }
+    }
+
     /// Adds a column of counts.
     pub fn counts(&mut self, title: &str, count: impl Fn(&R) -> usize) {
         self.column(title, Align::Right, |row| (Tone::Plain, grouped(count(row))));

@@ -27,6 +27,7 @@ impl SuiteReport {
         let clauses = &self.mcdc[0].clauses;
         let shown = Vec::from_iter(0..clauses.len().min(MOST_CLAUSES));
         let mut grid = Grid::new(&shown);
+        grid.conditions(|&at| clauses[at].condition.as_deref());
         grid.words("clause", |&at| shortened(&clauses[at].clause, 60));
         let cell =
             |it: &ClauseCoverage| (Tone::Warning.when(it.status != Coverage::Covered), self.pair_cell(it));
@@ -58,7 +59,7 @@ impl SuiteReport {
         }
         let mut grid = Grid::numbered("add", "+", first(&form.missing_tests, MOST_TESTS));
         grid.inputs(page, &self.head.inputs, |test, at| Some(test.inputs.at(at)));
-        grid.expected(|test| Some(test.expected));
+        grid.expected(page, &self.head, |test| &test.expected);
         page.grid(&grid);
         page.rest(form.missing_tests.len(), MOST_TESTS);
     }

@@ -1,13 +1,13 @@
-//! The columns in which a grid shows input values.
+//! The columns in which a grid shows the values of inputs and outputs.
 //!
 //! A column an input suits most decisions. Where there are very many truth values they are packed ten to a
 //! column, under their numbers, and a key gives the names.
 
-use faultcut_logic::{Input, Type, quote_string};
+use faultcut_logic::{Input, Output, Type};
 
 use super::{Align, Grid, Page, Setting, Tone};
-use crate::input::table::text_cell;
-use crate::report::Spelling;
+use crate::input::table::{output_title, text_cell};
+use crate::report::{Expected, Head, Spelling};
 
 /// The most Boolean inputs that get a column each.
 const MOST_UNPACKED: usize = 40;
@@ -34,13 +34,9 @@ impl<'a, R> Grid<'a, R> {
             key.push((title, pack.iter().map(|&at| inputs[at].name.as_str()).collect::<Vec<_>>().join(", ")));
         }
         for at in alone {
-            let (name, cell) = (&inputs[at].name, |row| spelt(value(row, at)));
-            match inputs[at].ty {
-                Type::Bool => self.truths(name, |row| truth(row, at)),
-                Type::Int(_) | Type::Float(_) => {
-                    self.column(name, Align::Right, |row| (Tone::Plain, cell(row)))
-                }
-                Type::Enum(..) | Type::Text(_) => self.words(name, cell),
+            match &inputs[at] {
+                Input { name, ty: Type::Bool, .. } => self.truths(name, |row| truth(row, at)),
+                Input { name, ty, .. } => self.values(name, ty, |row| value(row, at)),
             }
         }
         if packs {
@@ -57,21 +53,34 @@ impl<'a, R> Grid<'a, R> {
         self.column(title, Align::Left, |row| cell(truth(row)));
     }
 
-    /// Adds the column of `true`, `false`, or `-` for no outcome.
-    pub fn expected(&mut self, outcome: impl Fn(&R) -> Option<bool>) {
-        self.column("expected", Align::Left, |row| match outcome(row) {
-            Some(true) => (Tone::Good, "true"),
-            Some(false) => (Tone::Plain, "false"),
-            None => (Tone::Plain, "-"),
-        });
+    /// Adds the column `expected`, or one for each of several outputs. On a terminal an arrow leads to those.
+    pub fn expected(&mut self, page: &Page, head: &Head, expected: impl Fn(&'a R) -> &'a Expected) {
+        let has_several = head.outputs.len() > 1;
+        if has_several && page.setting != Setting::Markdown {
+            self.column("", Align::Left, |_| (Tone::Faint, "→"));
+        }
+        for (at, Output { name, ty, .. }) in head.outputs.iter().enumerate() {
+            let title = match name {
+                Some(name) if has_several => {
+                    output_title(name, head.inputs.iter().any(|it| it.name == *name))
+                }
+                _ => "expected".into(),
+            };
+            self.values(&title, ty, |row| expected(row).at(at));
+        }
+    }
+
+    fn values(&mut self, title: &str, ty: &Type, value: impl Fn(&'a R) -> Option<Spelling<'a>>) {
+        let align = if matches!(ty, Type::Int(_) | Type::Float(_)) { Align::Right } else { Align::Left };
+        let cell = |value| (Tone::Good.when(value == Some(Spelling::Bool(true))), spelt(value));
+        self.column(title, align, |row| cell(value(row)));
     }
 }
 
 fn spelt(value: Option<Spelling>) -> String {
     match value {
-        Some(Spelling::Text(text)) => quote_string(text),
         Some(Spelling::Name(name)) => text_cell(name).into_owned(),
-        Some(value) => value.to_string(),
+        Some(value) => value.quoted(),
         None => "-".to_owned(),
     }
 }

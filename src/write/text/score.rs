@@ -87,7 +87,7 @@ impl ScoreReport {
         );
         let mut grid = Grid::numbered("new", "", shown);
         grid.inputs(page, &self.suite.head.inputs, |group, at| Some(group.inputs.at(at)));
-        grid.expected(|group| Some(group.expected));
+        grid.expected(page, &self.suite.head, |group| &group.expected);
         grid.counts("survivors", |group| group.faults.count);
         page.grid(&grid);
         for (at, group) in shown.iter().enumerate() {

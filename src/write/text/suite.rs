@@ -34,7 +34,7 @@ impl SuiteReport {
         for (at, clause) in self.clauses.iter().flatten().enumerate() {
             grid.truths(&format!("[{}]", shortened(clause, 60)), |test| test.clauses.as_ref()?[at]);
         }
-        grid.expected(|test| test.expected);
+        grid.expected(page, &self.head, |test| &test.expected);
         if self.strategy.is_some() {
             grid.words("from", |test| listed(&test.sets, test.sets.len(), MOST_SETS));
         }

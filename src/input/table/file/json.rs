@@ -74,20 +74,45 @@ impl Test<'_> {
     /// Each column's title and cell.
     fn columns<'a>(&'a self, decision: &'a str) -> impl Iterator<Item = (String, String)> {
         let inputs = self.inputs.iter().map(|(name, value)| {
-            let cell = match cell(Some(value)) {
-                _ if self.open.contains(name) => "-".to_owned(),
-                text if value.get().starts_with('"') => text_cell(&text).into_owned(),
-                other => other.into_owned(),
-            };
+            let cell = if self.open.contains(name) { "-".to_owned() } else { value_cell(Some(value)) };
             (input_title(name).into_owned(), cell)
         });
         let column = |title: &str, cell: &str| (title.to_owned(), cell.to_owned());
         [column("decision", decision), column("id", &cell(self.id))]
             .into_iter()
             .chain(inputs)
-            .chain([column("expected", &cell(self.expected))])
-            .chain(self.actual.map(|_| column("actual", &cell(self.actual))))
+            .chain(
+                by_output("expected", self.expected)
+                    .unwrap_or_else(|| vec![column("expected", &value_cell(self.expected))]),
+            )
+            .chain(by_output("actual", self.actual).into_iter().flatten())
+            .chain(
+                self.actual
+                    .filter(|it| !it.get().starts_with('{'))
+                    .map(|it| column("actual", &cell(Some(it)))),
+            )
             .chain(self.other.iter().map(move |(title, text)| column(title, text)))
+    }
+}
+
+/// A column for each output, if `outcome` is an object. Their titles start with `role`.
+fn by_output(role: &str, outcome: Option<&RawValue>) -> Option<Vec<(String, String)>> {
+    let object = outcome?.get();
+    let outputs: IndexMap<String, &RawValue, FxBuildHasher> =
+        object.starts_with('{').then(|| serde_json::from_str(object).ok())??;
+    Some(
+        outputs
+            .into_iter()
+            .map(|(name, value)| (format!("{role} {name}"), value_cell(Some(value))))
+            .collect(),
+    )
+}
+
+/// The cell from which a value reads back, whatever string it is.
+fn value_cell(value: Option<&RawValue>) -> String {
+    match cell(value) {
+        text if value.is_some_and(|it| it.get().starts_with('"')) => text_cell(&text).into_owned(),
+        other => other.into_owned(),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::TestTable;
 use crate::input::table::{Block, Dialect, Role, RowId, TableFile, input_title, width};
 use crate::report::{Spelling, SuiteReport};
 use crate::write::tabular::rows::Cell;
-use crate::write::tabular::suites::{MOST_SHARED, value_cell};
+use crate::write::tabular::suites::{MOST_SHARED, column_name, value_cell};
 
 #[derive(Default)]
 pub(super) struct Addition<'a> {
@@ -25,7 +25,8 @@ pub(super) struct Addition<'a> {
     inputs: FxHashMap<String, usize>,
     pub decision: Option<usize>,
     id: Option<usize>,
-    expected: Option<usize>,
+    /// The new columns for expected values, by [`column_name`].
+    outputs: FxHashMap<Option<String>, usize>,
     /// Whether some test in it serves every decision that has its columns, so that more would change whose it is.
     has_unnamed_tests: bool,
     /// The reports with new tests, each with what its rows have in the decision's column.
@@ -45,7 +46,6 @@ impl<'a> Addition<'a> {
             has_unnamed_tests: block.last_test.is_some_and(|last| (block.rows.start..=last).any(is_unnamed)),
             decision: block.header.column(Role::Decision),
             id: block.header.column(Role::Id),
-            expected: block.header.column(Role::Expected),
             ..Self::default()
         }
     }
@@ -60,8 +60,14 @@ impl<'a> Addition<'a> {
         self.block?.decision.as_deref()
     }
 
-    fn outcome(&self, report: &SuiteReport) -> Option<usize> {
-        self.block?.header.outcomes.get(&report.head.name).copied()
+    /// The columns for the expected values of `report`, each after its output's position.
+    fn outcome_columns(&self, report: &SuiteReport) -> Vec<(usize, usize)> {
+        let (decision, outputs) = (&report.head.decision, &report.head.outputs);
+        let theirs =
+            self.block.into_iter().flat_map(|it| it.header.outcome_columns(decision, Role::Expected));
+        let added =
+            (0..outputs.len()).filter_map(|at| Some((at, *self.outputs.get(&column_name(outputs, at))?)));
+        theirs.chain(added).collect()
     }
 
     /// Whether it can take the tests of a decision that has none in it.
@@ -82,8 +88,12 @@ impl<'a> Addition<'a> {
                 self.inputs.insert(input.name.clone(), column);
             }
         }
-        if self.expected.is_none() && self.outcome(report).is_none() {
-            self.expected = Some(self.add("expected"));
+        let columns = self.outcome_columns(report);
+        for at in (0..report.head.outputs.len()).filter(|&at| columns.iter().all(|it| it.0 != at)) {
+            let name = column_name(&report.head.outputs, at);
+            let column =
+                self.add(&name.as_ref().map_or("expected".to_owned(), |name| format!("expected {name}")));
+            self.outputs.insert(name, column);
         }
     }
 
@@ -104,14 +114,16 @@ impl<'a> Addition<'a> {
     pub fn tests(&self, spell: impl Fn(Spelling) -> Cell) -> Vec<Vec<Cell<'_>>> {
         let mut rows = Vec::new();
         for (report, decision) in &self.reports {
+            let outcomes = self.outcome_columns(report);
             for test in report.tests.iter().filter(|test| test.given.is_none()) {
                 let cells = rows.push_mut(vec![Cell::EMPTY; self.full_width()]);
                 test.inputs.iter().for_each(|(input, value)| cells[self.inputs[input]] = spell(value));
                 let mut put = |column: Option<usize>, cell| column.map(|at| cells[at] = cell);
                 put(self.decision, Cell::text(decision));
                 put(self.id, Cell::text(&test.id));
-                put(self.expected, Cell::truth(test.expected));
-                put(self.outcome(report), Cell::truth(test.expected));
+                for &(at, column) in &outcomes {
+                    cells[column] = test.expected.at(at).map_or(Cell::EMPTY, &spell);
+                }
             }
         }
         rows
@@ -163,7 +175,9 @@ impl<'a> Addition<'a> {
 /// A new value, with the decimal mark of the rows around it.
 pub(super) fn marked(value: Spelling<'_>, has_commas: bool) -> Cell<'_> {
     match value {
-        Spelling::F32(_) | Spelling::F64(_) if has_commas => Cell::typed(value.to_string().replace('.', ",")),
+        Spelling::F32(_) | Spelling::F64(_) | Spelling::Decimal(..) if has_commas => {
+            Cell::typed(value.to_string().replace('.', ","))
+        }
         _ => value_cell(value),
     }
 }

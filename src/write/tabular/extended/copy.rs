@@ -6,7 +6,7 @@ use super::Extended;
 use super::addition::{Addition, marked};
 use crate::input::table::{Dialect, Row, Sheet, TableFile};
 use crate::write::tabular::rows::{Book, Cell};
-use crate::write::tabular::suites::{TESTS_SHEET, write_decision};
+use crate::write::tabular::suites::{TESTS_SHEET, are_plain, write_decision};
 
 pub(super) fn write<W: Write>(extended: Extended<W>) -> io::Result<()> {
     let Extended { out, layout, table, mut additions, reports } = extended;
@@ -25,8 +25,9 @@ pub(super) fn write<W: Write>(extended: Extended<W>) -> io::Result<()> {
             write_block(&mut book, file, addition)?;
         }
     }
+    let are_plain = are_plain(reports.iter().map(|report| &*report.head.decision));
     for (at, report) in reports.iter().enumerate() {
-        write_decision(&mut book, report, at == 0)?;
+        write_decision(&mut book, report, at == 0, are_plain)?;
     }
     book.close()
 }

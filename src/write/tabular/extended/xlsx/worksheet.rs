@@ -12,7 +12,7 @@ use super::Patch;
 use super::area::{Area, Growth, cell_name, position};
 use super::xml::Editor;
 use crate::write::tabular::rows::Cell;
-use crate::write::tabular::workbook::{MOST_COLUMNS, MOST_ROWS, exact_number};
+use crate::write::tabular::workbook::{MOST_COLUMNS, MOST_ROWS, exact_number, is_exact_date};
 
 /// By their numbers from 1, the rows of a sheet or the cells of a row.
 type Numbered<'a> = BTreeMap<usize, Node<'a, 'a>>;
@@ -22,8 +22,25 @@ struct Worksheet<'a, 'c> {
     merged: Vec<Area>,
     /// The last row with anything in it, new cells included.
     end: usize,
-    /// By row and column, each new cell and the style that it takes over from the user's last test.
-    new: BTreeMap<usize, BTreeMap<usize, (Cell<'c>, Option<&'a str>)>>,
+    /// By row and column, each new cell and its style.
+    new: BTreeMap<usize, BTreeMap<usize, (Cell<'c>, Style<'a>)>>,
+}
+
+/// The style that a new cell takes over from one of the user's.
+#[derive(Clone, Copy)]
+struct Style<'a> {
+    id: Option<&'a str>,
+    /// Whether that cell holds no text. If it is in a column of dates, the style is then one that shows a date.
+    is_numeric: bool,
+}
+
+impl<'a> Style<'a> {
+    fn of(cell: Option<&Node<'a, 'a>>) -> Self {
+        let id = cell.and_then(|cell| cell.attribute("s"));
+        let is_numeric =
+            cell.is_some_and(|it| is_taken(it) && matches!(it.attribute("t"), None | Some("n" | "d")));
+        Self { id, is_numeric: is_numeric && id.is_some() }
+    }
 }
 
 /// Applies the patches of one sheet, and tells how its blocks grew.
@@ -68,8 +85,9 @@ impl<'a, 'c> Worksheet<'a, 'c> {
             return self.put(self.end + 2, &patch.below, None).map(|()| None);
         };
         for (row, new) in patch.rows.iter().zip(&patch.right) {
-            let style =
-                self.rows.get(&row.number).and_then(|&row| cells(row).get(&patch.column)?.attribute("s"));
+            let style = Style::of(
+                self.rows.get(&row.number).and_then(|&row| cells(row).remove(&patch.column)).as_ref(),
+            );
             self.put_row(row.number, patch.column + 1, new, |_| style)?;
         }
         let (after, count, is_last) = (patch.after.number, patch.below.len(), is_last(patch));
@@ -100,7 +118,7 @@ impl<'a, 'c> Worksheet<'a, 'c> {
     fn put(&mut self, top: usize, rows: &[Vec<Cell<'c>>], model: Option<usize>) -> io::Result<()> {
         let model =
             model.and_then(|number| self.rows.get(&number)).map(|&row| cells(row)).unwrap_or_default();
-        let style = |column| model.get(&column)?.attribute("s");
+        let style = |column| Style::of(model.get(&column));
         rows.iter().zip(top..).try_for_each(|(cells, row)| self.put_row(row, 1, cells, style))
     }
 
@@ -109,12 +127,12 @@ impl<'a, 'c> Worksheet<'a, 'c> {
         row: usize,
         left: usize,
         new: &[Cell<'c>],
-        style: impl Fn(usize) -> Option<&'a str>,
+        style: impl Fn(usize) -> Style<'a>,
     ) -> io::Result<()> {
         let old = self.rows.get(&row).map(|&row| cells(row)).unwrap_or_default();
         for (cell, column) in new.iter().zip(left..) {
             let (place, is_blank) = (Area::new((row, column), (row, column)), cell.as_str().is_empty());
-            if is_blank && (old.contains_key(&column) || style(column).is_none()) {
+            if is_blank && (old.contains_key(&column) || style(column).id.is_none()) {
                 continue;
             }
             if row > MOST_ROWS || column > MOST_COLUMNS {
@@ -128,7 +146,12 @@ impl<'a, 'c> Worksheet<'a, 'c> {
                     "cell {name} is needed for the new tests, and is taken"
                 )));
             }
-            let style = old.get(&column).and_then(|old| old.attribute("s")).or(style(column));
+            let (own, style) = (Style::of(old.get(&column)), style(column));
+            let style = if own.id.is_none() || style.is_numeric && is_exact_date(cell.as_str()) {
+                style
+            } else {
+                own
+            };
             self.new.entry(row).or_default().insert(column, (cell.clone(), style));
             self.end = self.end.max(row);
         }
@@ -193,15 +216,16 @@ fn is_taken(cell: &Node) -> bool {
     cell.children().any(|child| child.is_element())
 }
 
-fn cell_xml(x: &str, name: &str, cell: &Cell, style: Option<&str>) -> String {
+fn cell_xml(x: &str, name: &str, cell: &Cell, style: Style) -> String {
     let (text, is_typed) = (cell.as_str(), matches!(cell, Cell::Typed(_)));
     let (kind, value) = match text.parse::<bool>() {
         _ if text.is_empty() => ("n", String::new()),
         Ok(truth) if is_typed => ("b", format!("<{x}v>{}</{x}v>", u8::from(truth))),
         _ if is_typed && exact_number(text).is_some() => ("n", format!("<{x}v>{text}</{x}v>")),
+        _ if is_typed && style.is_numeric && is_exact_date(text) => ("d", format!("<{x}v>{text}</{x}v>")),
         _ => ("inlineStr", format!("<{x}is><{x}t xml:space=\"preserve\">{}</{x}t></{x}is>", escaped(text))),
     };
-    let style = style.map(|style| format!(" s=\"{}\"", escape(style))).unwrap_or_default();
+    let style = style.id.map(|style| format!(" s=\"{}\"", escape(style))).unwrap_or_default();
     format!("<{x}c r=\"{name}\"{style} t=\"{kind}\">{value}</{x}c>")
 }
 
