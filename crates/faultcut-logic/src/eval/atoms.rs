@@ -44,9 +44,9 @@ impl<'a> Evaluator<'a> {
 
     /// Each atom's outcome on `values`, by id. Each value that is read must be of its input's type.
     pub fn run(&mut self, values: &[Value]) -> &[Outcome] {
-        for &id in &self.terms {
-            self.numbers[id.index()] = self.table.number(id, values, |term| &self.numbers[term.index()]);
-        }
+        let terms = std::mem::take(&mut self.terms);
+        self.update(&terms, values);
+        self.terms = terms;
         for &id in &self.atoms {
             let atom = &self.table[id];
             let met =
@@ -61,6 +61,18 @@ impl<'a> Evaluator<'a> {
             };
         }
         &self.outcomes
+    }
+
+    /// Works out again some terms of the evaluated atoms, which come operands first. No outcome changes.
+    pub fn update(&mut self, terms: &[TermId], values: &[Value]) {
+        for &id in terms {
+            self.numbers[id.index()] = self.table.number(id, values, |term| &self.numbers[term.index()]);
+        }
+    }
+
+    /// How many terms and atoms a run works out.
+    pub fn size(&self) -> usize {
+        self.terms.len() + self.atoms.len()
     }
 
     /// The value of a term of the evaluated atoms, on the last test.

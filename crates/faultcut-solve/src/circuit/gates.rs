@@ -106,6 +106,13 @@ impl Default for Circuit {
 }
 
 impl Circuit {
+    /// A circuit of so many inputs, and no other gate.
+    pub fn with_inputs(count: usize) -> Self {
+        let mut circuit = Self::default();
+        circuit.gates.resize(count + 1, Gate::Input);
+        circuit
+    }
+
     /// Every gate, operands first.
     pub fn gates(&self) -> &[Gate] {
         &self.gates

@@ -1,7 +1,7 @@
 //! Bit-parallel simulation. Each gate has one word, whose 64 bits, or *lanes*, are its values on 64 points.
 
 use super::gates::{Circuit, Gate, Lit};
-use super::signal::Point;
+use super::signal::{Point, signal};
 use crate::bits;
 
 #[derive(Clone, Copy)]
@@ -54,6 +54,11 @@ impl Cone {
     /// Whether its literals depend on `input`.
     pub fn has(&self, input: Lit) -> bool {
         self.included[input.gate()]
+    }
+
+    /// Which of the first `count` signals its literals depend on.
+    pub fn signals(&self, count: usize) -> impl Iterator<Item = usize> {
+        (0..count).filter(|&at| self.has(signal(at)))
     }
 
     /// How many gates it evaluates.

@@ -2,7 +2,7 @@
 //!
 //! A test's *essential* objectives are those that no other test meets. One component at a time, the test
 //! takes the simplest case that keeps them, so a number stays on a boundary only if some fault shows nowhere
-//! else.
+//! else. Where the cases are not all known, or a value is still off its step, a walk looks for simpler values.
 
 use faultcut_logic::Value;
 
@@ -10,7 +10,7 @@ use crate::bits::{self, Matrix};
 use crate::budget::Meter;
 use crate::circuit::{Lit, Point, TruthTable, holds, lits_of};
 use crate::detection::{Objectives, Prover};
-use crate::theory::{Case, Component, ComponentEvaluator};
+use crate::theory::{Case, Component, Walk};
 
 /// The work for a suite, about a second. It is a cap for huge suites, whose later tests keep their first values.
 const WORK: u64 = 1_000_000_000;
@@ -20,7 +20,7 @@ const MOST_CASES: usize = 512;
 /// Simple values for `points`, which together meet `objectives`; so do the tests that this gives.
 pub fn simple_values(prover: &Prover, objectives: &Objectives, mut points: Vec<Point>) -> Vec<Vec<Value>> {
     let mut tests: Vec<Vec<Value>> = points.iter().map(|point| prover.space.realize(point)).collect();
-    let mut components: Vec<_> = prover.space.numeric_components().collect();
+    let components: Vec<_> = prover.space.numeric_components().collect();
     let (mut meter, mut suite) = (Meter::new(prover.budget, WORK), None);
     for (at, values) in tests.iter_mut().enumerate() {
         if components.is_empty() || meter.is_spent() {
@@ -29,7 +29,8 @@ pub fn simple_values(prover: &Prover, objectives: &Objectives, mut points: Vec<P
         let evaluated = suite.get_or_insert_with(|| evaluate(prover, &points, objectives, &mut meter));
         let essential = essential(objectives, evaluated, at, &mut meter);
         let mut test = TestSimplifier { prover, essential, point: points[at].clone(), values };
-        components.iter_mut().for_each(|(component, nearby)| test.simplify(component, nearby, &mut meter));
+        components.iter().for_each(|component| test.try_cases(component, &mut meter));
+        meter.lend(meter.left() / (points.len() - at) as u64, |meter| test.walk(&components, meter));
         if test.point != points[at] {
             (points[at], suite) = (test.point, None);
         }
@@ -73,23 +74,22 @@ struct TestSimplifier<'a> {
 }
 
 impl TestSimplifier<'_> {
-    /// Tries the component's simpler cases and then, if its list is incomplete, those that are `nearby`.
-    fn simplify(
-        &mut self,
-        component: &Component,
-        nearby: &mut Option<ComponentEvaluator>,
-        meter: &mut Meter,
-    ) {
+    fn try_cases(&mut self, component: &Component, meter: &mut Meter) {
         let simpler =
             component.cases.iter().take(MOST_CASES).take_while(|it| !component.is_in(it, &self.point));
         self.take_first(component, &component.cases[..simpler.count()], meter);
-        let Some(nearby) = nearby else { return };
-        for direction in 0..nearby.directions() {
-            meter.spend(1000 * component.signals.len());
-            let own: Vec<Value> = component.inputs.iter().map(|input| self.values[input.index()]).collect();
-            if !meter.is_spent() {
-                self.take_first(component, &nearby.moves(&own, direction), meter);
-            }
+    }
+
+    fn walk(&mut self, components: &[&Component], meter: &mut Meter) {
+        let Prover { space, conditions, .. } = self.prover;
+        let is_rough = |it: &&&Component| !it.complete || space.is_off_step(&it.inputs, self.values);
+        let inputs: Vec<_> = components.iter().filter(is_rough).flat_map(|it| it.inputs.clone()).collect();
+        if !inputs.is_empty() && !meter.is_spent() {
+            let mut lits: Vec<Lit> = self.essential.iter().flat_map(|it| [it.guard, it.signal]).collect();
+            lits.push(conditions.domain());
+            lits.dedup();
+            Walk::new(space, &conditions.circuit, &lits).simplify(&inputs, self.values, meter);
+            self.point = space.point_of(self.values);
         }
     }
 

@@ -1,19 +1,23 @@
 //! The theory of one component: its skeleton and the ranges of its leaves, and the way between values and
 //! linear systems.
 
+use std::rc::Rc;
+
 use faultcut_logic::{Arithmetic, AtomId, Atoms, Decision, Number, Sort, Term, TermId, Type, Unary, Value};
 
+use super::analysis::TermAnalysis;
 use super::bitblast::Encoding;
-use super::float_layout::{FloatLayout, finite_ordinals, type_ends};
-use super::linear::{Axis, Inequality, IntRange, Leaf, LinearForm, LinearSystem, Skeleton, TermAnalysis};
+use super::float_layout::{FloatLayout, type_ends};
+use super::linear::{Axis, Inequality, IntRange, Leaf, LinearForm, LinearSystem, Skeleton};
 use super::scope::Scope;
-use super::simple_values::{complexity, simplest};
+use super::simple_values::{complexity, finite_range, simplest, simplest_of, value_of};
 use crate::circuit::{Answer, Circuit, Lit, OutcomeLits};
 
 /// Everything fixed about one component. Its inputs go by their position in it.
 pub struct Theory<'a> {
     pub decision: &'a Decision,
     pub atoms: &'a Atoms,
+    pub analysis: Rc<TermAnalysis>,
     pub skeleton: Skeleton,
     /// The atoms that have a trap signal.
     pub trapping: Vec<AtomId>,
@@ -26,14 +30,14 @@ pub struct Theory<'a> {
 }
 
 impl<'a> Theory<'a> {
-    pub fn new(decision: &'a Decision, atoms: &'a Atoms, analysis: &TermAnalysis, scope: Scope) -> Self {
+    pub fn new(decision: &'a Decision, atoms: &'a Atoms, analysis: &Rc<TermAnalysis>, scope: Scope) -> Self {
         let trapping = scope.atoms.iter().copied().filter(|&atom| analysis.may_trap(atoms, atom)).collect();
         let skeleton = Skeleton::new(decision, atoms, analysis, scope);
         let (nonlinear_inputs, nonlinear_terms) =
             (skeleton.nonlinear_inputs(atoms), atoms.subterms(skeleton.opaque_terms()));
-        let system = LinearSystem::default();
+        let (analysis, system) = (analysis.clone(), LinearSystem::default());
         let mut theory =
-            Self { decision, atoms, skeleton, trapping, nonlinear_inputs, nonlinear_terms, system };
+            Self { decision, atoms, analysis, skeleton, trapping, nonlinear_inputs, nonlinear_terms, system };
         let range = |&leaf: &Leaf| match leaf {
             Leaf::Input(input) => type_ends(&decision.inputs[input.index()].ty).into(),
             Leaf::NanInput(_) | Leaf::NanTerm(_) => (0, 1).into(),
@@ -43,7 +47,7 @@ impl<'a> Theory<'a> {
         theory.narrow(&mut ranges);
         theory.system.ranges = ranges;
         theory.system.rows =
-            theory.skeleton.leaves.iter().filter_map(|&leaf| theory.offset_row(leaf, analysis)).collect();
+            theory.skeleton.leaves.iter().filter_map(|&leaf| theory.offset_row(leaf)).collect();
         theory
     }
 
@@ -70,7 +74,7 @@ impl<'a> Theory<'a> {
     }
 
     pub fn encode(&self, circuit: &mut Circuit) -> Encoding {
-        Encoding::of(circuit, self.decision, self.atoms, &self.skeleton)
+        Encoding::of(circuit, self.decision, self.atoms, &self.analysis, self.skeleton.scope.clone())
     }
 
     pub fn complexity(&self, values: &[Value]) -> u32 {
@@ -88,30 +92,29 @@ impl<'a> Theory<'a> {
 
     /// The value of an input whose leaf is `number`.
     pub fn value(&self, input: usize, number: i128) -> Value {
-        match self.ty(input) {
-            Type::Bool => Value::Bool(number == 1),
-            Type::Float(ty) => Value::Float(FloatLayout(ty.format).at_ordinal(number)),
-            _ => Value::Int(number),
-        }
+        value_of(self.ty(input), number)
     }
 
     /// An input's range, without the infinities.
     pub fn finite_range(&self, input: usize) -> IntRange {
-        if let Type::Float(ty) = self.ty(input) {
-            finite_ordinals(ty).into()
-        } else {
-            type_ends(self.ty(input)).into()
-        }
+        finite_range(self.ty(input))
+    }
+
+    /// The simplest value of an input whose leaf is in `range`.
+    pub fn simplest_in(&self, input: usize, range: IntRange) -> Value {
+        self.value(input, simplest_of(self.ty(input), range))
     }
 
     /// The simplest value of each input, heeding only its type.
     pub fn simplest(&self) -> Vec<Value> {
-        let simple = |input| self.value(input, simplest(self.finite_range(input), self.layout(input)));
-        (0..self.inputs()).map(simple).collect()
+        (0..self.inputs()).map(|input| self.simplest_in(input, self.finite_range(input))).collect()
     }
 
     pub fn solve(&self, system: &LinearSystem) -> Answer<Vec<i128>> {
-        system.solve(|leaf, range| simplest(range, self.layout(leaf)))
+        system.solve(|leaf, range| match leaf < self.inputs() {
+            true => simplest_of(self.ty(leaf), range),
+            false => simplest(range, self.layout(leaf)),
+        })
     }
 
     /// The inputs' values in a solution. The nonlinear ones keep those that they were `pinned` to.
@@ -128,9 +131,9 @@ impl<'a> Theory<'a> {
     }
 
     /// Adding a constant never moves a float the other way, and an off-by-one always moves a finite one.
-    fn offset_row(&self, leaf: Leaf, analysis: &TermAnalysis) -> Option<Inequality> {
+    fn offset_row(&self, leaf: Leaf) -> Option<Inequality> {
         let Leaf::Term(id) = leaf else { return None };
-        let finite = |term: TermId| match analysis[term].constant {
+        let finite = |term: TermId| match self.analysis[term].constant {
             Some(Number::Float(value)) if value.is_finite() => Some(value),
             _ => None,
         };
@@ -143,9 +146,9 @@ impl<'a> Theory<'a> {
             Term::Binary(Arithmetic::Subtract, left, right) => (left, -finite(right)?, false),
             _ => return None,
         };
-        let (step, from) = (LinearForm::leaf(leaf), &analysis[operand].form);
+        let (step, from) = (LinearForm::leaf(leaf), &self.analysis[operand].form);
         let rise = if offset > 0.0 { step.minus(from) } else { from.minus(&step) };
-        let position = |leaf| self.skeleton.leaves.iter().position(|&other| other == leaf);
+        let position = |leaf| self.skeleton.leaves.get_index_of(&leaf);
         let mut sum: Vec<_> =
             rise.sum.iter().map(|&(leaf, times)| Some((position(leaf)?, times))).collect::<Option<_>>()?;
         sum.sort_unstable();

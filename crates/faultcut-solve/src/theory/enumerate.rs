@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 use super::bitblast::BitblastSolver;
 use super::component::Theory;
 use super::evaluate::ComponentEvaluator;
-use super::linear::{LinearSystem, RegionSearch, TermAnalysis};
+use super::linear::{LinearSystem, RegionSearch};
 use super::nonlinear::Sampler;
 use super::space::Case;
 use crate::budget::{Budget, Meter};
@@ -34,17 +34,13 @@ const MOST_BRANCHES: f64 = 4.0 * MOST_CASES as f64;
 
 /// The component's cases, simplest first, and the valuations that may be possible besides, if they are few
 /// enough to name.
-pub fn enumerate_cases(
-    theory: &Theory,
-    analysis: &TermAnalysis,
-    budget: &Budget,
-) -> (Vec<Case>, Option<Vec<FixedBitSet>>) {
+pub fn enumerate_cases(theory: &Theory, budget: &Budget) -> (Vec<Case>, Option<Vec<FixedBitSet>>) {
     let (regions, found) = (RegionSearch::new(theory), KnownCases::default());
     let mut enumerator = Enumerator { theory, budget, regions, found, rng: Rng::with_seed(1) };
     if theory.is_linear() {
         enumerator.linear();
     } else {
-        Sampler::new(&mut enumerator, analysis).run();
+        Sampler::new(&mut enumerator).run();
     }
     if enumerator.found.cases.is_empty() && !enumerator.found.is_complete() {
         enumerator.find_any();

@@ -1,11 +1,10 @@
 //! Evaluates a component on values for its inputs, and from there finds simpler values nearby.
 
-use faultcut_logic::{Evaluator, Number, Outcome, Value};
+use faultcut_logic::{Evaluator, Number, Value};
 
 use super::component::Theory;
 use super::linear::{IntRange, Leaf, LinearSystem, total};
-use super::simple_values::simplest;
-use super::space::{Case, signals_of};
+use super::simple_values::roundings;
 use crate::circuit::Answer;
 
 /// Evaluates one component on values for its inputs.
@@ -56,72 +55,14 @@ impl<'c> ComponentEvaluator<'c> {
         let is_simpler = |new: &Vec<Value>, old: &[Value]| theory.complexity(new) < theory.complexity(old);
         values = self.solve_in(&regions, &values).filter(|new| is_simpler(new, &values)).unwrap_or(values);
         for &input in &theory.nonlinear_inputs {
-            let trials = self.roundings(&values, input);
-            let mut solved = trials.iter().filter_map(|trial| self.solve_in(&regions, trial));
+            let mut trial = values.clone();
+            let mut solved = roundings(values[input], theory.ty(input)).into_iter().filter_map(|rounded| {
+                trial[input] = rounded;
+                self.solve_in(&regions, &trial)
+            });
             values = solved.find(|new| is_simpler(new, &values)).unwrap_or(values);
         }
         values
-    }
-
-    /// How many kinds of [`moves`](Self::moves) there are.
-    pub fn directions(&self) -> usize {
-        self.theory.skeleton.axes.len() + self.theory.nonlinear_inputs.len()
-    }
-
-    /// Cases that are simpler than `values` and near them, simplest first. A direction either puts one axis in
-    /// another region, or rounds one nonlinear input.
-    pub fn moves(&mut self, values: &[Value], direction: usize) -> Vec<Case> {
-        let theory = self.theory;
-        let axes = &theory.skeleton.axes;
-        let mut moved = match (axes.get(direction), self.regions(values)) {
-            (None, _) => self.roundings(values, theory.nonlinear_inputs[direction - axes.len()]),
-            (Some(axis), Some(mut regions)) => {
-                let own = regions[direction];
-                let others =
-                    (0..=axis.thresholds.len()).filter(|&region| region != own).filter_map(|region| {
-                        regions[direction] = region;
-                        self.solve_in(&regions, values)
-                    });
-                others.collect()
-            }
-            (Some(_), None) => Vec::new(),
-        };
-        let complexity = theory.complexity(values);
-        moved.retain(|new| theory.complexity(new) < complexity);
-        moved.sort_by_cached_key(|new| theory.complexity(new));
-        moved.into_iter().filter_map(|new| self.case(new)).collect()
-    }
-
-    /// The case that `values` are, if types and assumptions allow them.
-    fn case(&mut self, values: Vec<Value>) -> Option<Case> {
-        let Theory { decision, skeleton, trapping, .. } = self.theory;
-        if !values.iter().enumerate().all(|(input, &value)| self.theory.ty(input).admits(value)) {
-            return None;
-        }
-        let outcomes = self.evaluate(&values);
-        let signals = signals_of(outcomes, skeleton.scope.atoms.iter().copied(), trapping);
-        let is_met = |&at: &usize| self.evaluator.formula(&decision.assumptions[at].formula) == Outcome::True;
-        skeleton.scope.assumptions.iter().all(is_met).then_some(Case { signals, values })
-    }
-
-    /// `values` with one input rounded, less and less.
-    fn roundings(&self, values: &[Value], input: usize) -> Vec<Vec<Value>> {
-        let (layout, range) = (self.theory.layout(input), self.theory.finite_range(input));
-        let own = match (values[input], layout) {
-            (Value::Int(value), _) => value,
-            (Value::Float(value), Some(layout)) => layout.ordinal(value).clamp(range.low, range.high),
-            _ => return Vec::new(),
-        };
-        let around =
-            |power: u32| range.within(IntRange { low: own - (1 << power), high: own + (1 << power) });
-        let mut numbers: Vec<i128> = (0..=64).rev().map(|power| simplest(around(power), layout)).collect();
-        numbers.dedup();
-        let with = |number| {
-            let mut values = values.to_vec();
-            values[input] = self.theory.value(input, number);
-            values
-        };
-        numbers.into_iter().map(with).collect()
     }
 
     /// The simplest values that put each axis in the given region, with the nonlinear inputs as in `values`.
@@ -135,10 +76,10 @@ impl<'c> ComponentEvaluator<'c> {
         Some(self.theory.values(&solution, values))
     }
 
-    fn evaluate(&mut self, values: &[Value]) -> &[Outcome] {
+    fn evaluate(&mut self, values: &[Value]) {
         let inputs = self.theory.skeleton.scope.inputs.iter();
         inputs.zip(values).for_each(|(input, &value)| self.test[input.index()] = value);
-        self.evaluator.run(&self.test)
+        self.evaluator.run(&self.test);
     }
 
     fn find_leaves(&mut self, values: &[Value]) -> Option<()> {

@@ -4,6 +4,7 @@
 //! `linear` answers by Fourier–Motzkin elimination, `nonlinear` by sampling and intervals, and `bitblast` by
 //! SAT on the inputs' bits where those fail. The answers are gathered in a [`Space`].
 
+mod analysis;
 mod bitblast;
 mod component;
 mod constraint;
@@ -16,10 +17,12 @@ mod nonlinear;
 mod scope;
 mod simple_values;
 mod space;
+mod step;
+mod walk;
 
 pub use bitblast::Encoding;
 pub use constraint::TheoryConstraint;
 pub use domain_table::list_domain;
-pub use evaluate::ComponentEvaluator;
 pub use float_layout::type_ends;
 pub use space::{Case, Component, Space};
+pub use walk::Walk;

@@ -1,9 +1,69 @@
-//! What makes a value simple to read: few significant digits, then a small size, then no minus sign.
+//! What makes a value simple to read: being on its declared step, then few significant digits, then a small
+//! size, then no minus sign.
 
-use faultcut_logic::{FloatFormat, Type, Value};
+use faultcut_logic::{Type, Value};
 
-use super::float_layout::FloatLayout;
+use super::float_layout::{FloatLayout, finite_ordinals, type_ends};
 use super::linear::IntRange;
+use super::step::{Step, decimal};
+
+/// The value of a type that is the integer `number`, or has that ordinal.
+pub fn value_of(ty: &Type, number: i128) -> Value {
+    match ty {
+        Type::Bool => Value::Bool(number == 1),
+        Type::Float(ty) => Value::Float(FloatLayout(ty.format).at_ordinal(number)),
+        _ => Value::Int(number),
+    }
+}
+
+/// The integer or ordinal of a value, or that of the nearest finite one.
+pub fn number_of(ty: &Type, value: Value) -> i128 {
+    let IntRange { low, high } = finite_range(ty);
+    match (value, ty) {
+        (Value::Float(value), Type::Float(ty)) => FloatLayout(ty.format).ordinal(value).clamp(low, high),
+        (Value::Int(value), _) => value,
+        _ => (value == Value::Bool(true)).into(),
+    }
+}
+
+/// The integers or ordinals of a type, without the infinities.
+pub fn finite_range(ty: &Type) -> IntRange {
+    if let Type::Float(ty) = ty { finite_ordinals(ty).into() } else { type_ends(ty).into() }
+}
+
+/// The integer or ordinal of the simplest value of a type within `range`.
+pub fn simplest_of(ty: &Type, range: IntRange) -> i128 {
+    let Type::Float(float) = ty else { return simplest(range, None) };
+    let layout = FloatLayout(float.format);
+    let shortest = simplest(range, Some(layout));
+    let Some(step) = Step::of(ty).filter(|_| is_off_step(value_of(ty, shortest), ty)) else {
+        return shortest;
+    };
+    let [near, far] = if shortest > 0 { [range.low, range.high] } else { [-range.high, -range.low] };
+    let counts = step.counts(layout.at_ordinal(near), layout.at_ordinal(far).min(float.format.greatest()));
+    match counts.low <= counts.high {
+        true => shortest.signum() * layout.ordinal(step.times(step.roundest(counts))),
+        false => shortest,
+    }
+}
+
+/// Whether a value is a finite float that is not on the step which its type declares.
+pub fn is_off_step(value: Value, ty: &Type) -> bool {
+    matches!(value, Value::Float(value) if value.is_finite() && Step::of(ty).is_some_and(|step| !step.has(value)))
+}
+
+/// The simplest values ever nearer to `value`.
+pub fn roundings(value: Value, ty: &Type) -> Vec<Value> {
+    let (own, range) = (number_of(ty, value), finite_range(ty));
+    let (mut numbers, mut around) = (Vec::new(), range);
+    for power in (0..=64).rev() {
+        around = around.within(IntRange { low: own - (1 << power), high: own + (1 << power) });
+        if numbers.last().is_none_or(|&last| !around.contains(last)) {
+            numbers.push(simplest_of(ty, around));
+        }
+    }
+    numbers.into_iter().map(|number| value_of(ty, number)).collect()
+}
 
 /// The simplest integer of a range or, given a layout, the ordinal of the simplest float.
 pub fn simplest(range: IntRange, layout: Option<FloatLayout>) -> i128 {
@@ -41,22 +101,15 @@ fn shortest(range: IntRange, layout: FloatLayout) -> i128 {
     ordinals.find(|&ordinal| range.contains(ordinal) && ordinal != infinity).unwrap_or(range.low)
 }
 
-/// The digits of a positive finite float's shortest decimal, and the power of ten of the first.
-fn decimal(value: f64, format: FloatFormat) -> (u64, i32) {
-    let text = match format {
-        FloatFormat::F32 => format!("{:e}", value as f32),
-        FloatFormat::F64 => format!("{value:e}"),
-    };
-    let (digits, exponent) = text.split_once('e').expect("a finite float is written with an exponent");
-    (digits.replace('.', "").parse().expect("at most 17 digits"), exponent.parse().expect("an exponent"))
-}
-
 /// How far a value is from simple. Zero, false and an enum's first name are 0.
 pub fn complexity(value: Value, ty: &Type) -> u32 {
     /// A minus sign counts for less than a second significant digit, which is 100.
     const MINUS: u32 = 25;
     /// So does a fraction, though for more than a sign.
     const FRACTION: u32 = 40;
+    /// Being off the step counts for more than any digits, and less than an infinity.
+    const OFF_STEP: u32 = 10_000;
+    let off_step = OFF_STEP * u32::from(is_off_step(value, ty));
     match (value, ty) {
         (Value::Bool(value), _) => value.into(),
         (Value::Int(0), _) => 0,
@@ -69,7 +122,7 @@ pub fn complexity(value: Value, ty: &Type) -> u32 {
         (Value::Float(number), Type::Float(ty)) if number.is_finite() && number != 0.0 => {
             let (digits, exponent) = decimal(number.abs(), ty.format);
             let whole = of_digits(digits.into(), exponent.unsigned_abs());
-            whole + FRACTION * u32::from(number.fract() != 0.0) + MINUS * u32::from(number < 0.0)
+            off_step + whole + FRACTION * u32::from(number.fract() != 0.0) + MINUS * u32::from(number < 0.0)
         }
         (Value::Float(number), _) => {
             20_000 * u32::from(number.is_infinite()) + MINUS * u32::from(number.is_sign_negative())

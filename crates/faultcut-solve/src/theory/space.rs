@@ -2,18 +2,24 @@
 //! [`Component`]s, and each lists its *cases*: the valuations that its signals can take, with values for
 //! each.
 
+use std::rc::Rc;
+
 use faultcut_logic::{AtomId, AtomKind, Atoms, Decision, InputId, Outcome, Value};
 use fixedbitset::FixedBitSet;
 
+use super::analysis::TermAnalysis;
 use super::bitblast::BitblastSolver;
 use super::component::Theory;
 use super::enumerate::enumerate_cases;
-use super::evaluate::ComponentEvaluator;
-use super::linear::TermAnalysis;
 use super::scope::{Scope, independent_scopes};
-use crate::budget::{Budget, Effort};
-use crate::circuit::{Lit, OutcomeLits, Point, point_where};
+use super::simple_values::is_off_step;
+use super::walk::Walk;
+use crate::budget::{Budget, Effort, Meter};
+use crate::circuit::{Circuit, Lit, OutcomeLits, Point, point_where, signal};
 use crate::error::SolveError;
+
+/// The work for putting the cases of a space on their steps. A suite's own tests are tried again, so it is small.
+const STEP_WORK: u64 = 20_000_000;
 
 /// Inputs that depend on each other and on no others, with the signals that they decide.
 #[derive(Clone, Debug)]
@@ -56,8 +62,8 @@ pub struct Case {
 
 /// The components of one decision.
 pub struct Space<'a> {
-    decision: &'a Decision,
-    atoms: &'a Atoms,
+    pub(super) decision: &'a Decision,
+    pub(super) atoms: &'a Atoms,
     /// The atoms that have a trap signal, in order.
     trapping: Vec<AtomId>,
     pub(super) components: Vec<Component>,
@@ -75,7 +81,7 @@ pub(super) struct ComponentDetail<'a> {
 impl<'a> Space<'a> {
     /// The space of `atoms`, which are the decision's and then any others.
     pub fn new(decision: &'a Decision, atoms: &'a Atoms, budget: &Budget) -> Result<Self, SolveError> {
-        let analysis = TermAnalysis::new(&decision.inputs, atoms);
+        let analysis = Rc::new(TermAnalysis::new(&decision.inputs, atoms));
         let trapping =
             (0..atoms.len()).map(AtomId::new).filter(|&atom| analysis.may_trap(atoms, atom)).collect();
         let mut space = Self { decision, atoms, trapping, components: Vec::new(), details: Vec::new() };
@@ -87,6 +93,7 @@ impl<'a> Space<'a> {
                 _ => space.add(scope, &analysis, budget)?,
             }
         }
+        space.put_on_step(budget);
         Ok(space)
     }
 
@@ -125,12 +132,56 @@ impl<'a> Space<'a> {
         signals_of(&self.atoms.evaluate(values), (0..self.atoms.len()).map(AtomId::new), &self.trapping)
     }
 
-    /// Each component that has a number among its inputs. One that is incomplete comes with a way to more cases.
-    pub fn numeric_components(&self) -> impl Iterator<Item = (&Component, Option<ComponentEvaluator<'_>>)> {
-        self.details.iter().filter(|detail| !detail.theory.is_boolean()).map(|detail| {
-            let component = &self.components[detail.component];
-            (component, (!component.complete).then(|| ComponentEvaluator::new(&detail.theory)))
+    /// Each component that has a number among its inputs.
+    pub fn numeric_components(&self) -> impl Iterator<Item = &Component> {
+        let numeric = self.details.iter().filter(|detail| !detail.theory.is_boolean());
+        numeric.map(|detail| &self.components[detail.component])
+    }
+
+    /// Whether `test` has one of `inputs` off its declared step.
+    pub fn is_off_step(&self, inputs: &[InputId], test: &[Value]) -> bool {
+        inputs.iter().any(|input| is_off_step(test[input.index()], &self.decision.inputs[input.index()].ty))
+    }
+
+    /// The atom of a signal, and whether the signal says that it traps.
+    pub(super) fn atom_of(&self, signal: usize) -> (AtomId, bool) {
+        signal
+            .checked_sub(self.atoms.len())
+            .map_or((AtomId::new(signal), false), |at| (self.trapping[at], true))
+    }
+
+    /// Where every assumption is met, in a circuit over the signals.
+    pub(super) fn assumed(&self, circuit: &mut Circuit) -> Lit {
+        self.decision.assumptions.iter().fold(Lit::TRUE, |all, assumption| {
+            let met =
+                OutcomeLits::of_formula(circuit, &assumption.formula, |atom| self.outcome(atom, signal));
+            circuit.and(all, met.value)
         })
+    }
+
+    /// Looks for values on the declared steps for each case that has others.
+    fn put_on_step(&mut self, budget: &Budget) {
+        let first = self.components.iter().map(|component| Some((component, component.cases.first()?)));
+        let Some(first) = first.collect::<Option<Vec<_>>>() else { return };
+        let mut test = vec![Value::Bool(false); self.decision.inputs.len()];
+        first.into_iter().for_each(|(component, case)| component.assign(case, &mut test));
+        let (mut meter, circuit) = (Meter::new(budget, STEP_WORK), Circuit::with_inputs(self.signal_count()));
+        for own in self.details.iter().map(|detail| detail.component) {
+            for at in 0..self.components[own].cases.len() {
+                let (component, case) = (&self.components[own], &self.components[own].cases[at]);
+                component.assign(case, &mut test);
+                if !meter.is_spent() && self.is_off_step(&component.inputs, &test) {
+                    let lit = |(at, &index)| signal(index).inverted_if(!case.signals[at]);
+                    let cube: Vec<Lit> = component.signals.iter().enumerate().map(lit).collect();
+                    let simplify = |meter: &mut Meter| {
+                        Walk::new(self, &circuit, &cube).simplify(&component.inputs, &mut test, meter)
+                    };
+                    meter.lend(meter.left().div_ceil(8), simplify);
+                    self.components[own].cases[at].values =
+                        component.inputs.iter().map(|it| test[it.index()]).collect();
+                }
+            }
+        }
     }
 
     fn is_bare_input(&self, atom: AtomId) -> bool {
@@ -143,9 +194,9 @@ impl<'a> Space<'a> {
         self.components.push(Component { inputs, signals: vec![atom.index()], cases, complete: true });
     }
 
-    fn add(&mut self, scope: Scope, analysis: &TermAnalysis, budget: &Budget) -> Result<(), SolveError> {
+    fn add(&mut self, scope: Scope, analysis: &Rc<TermAnalysis>, budget: &Budget) -> Result<(), SolveError> {
         let theory = Theory::new(self.decision, self.atoms, analysis, scope);
-        let (cases, open) = enumerate_cases(&theory, analysis, budget);
+        let (cases, open) = enumerate_cases(&theory, budget);
         let complete = open.as_ref().is_some_and(Vec::is_empty);
         if complete && cases.is_empty() {
             // The user must mend these assumptions, so they are narrowed down alike at every effort.
@@ -164,11 +215,7 @@ impl<'a> Space<'a> {
 }
 
 /// Which of `atoms` are true and then which of `trapping` trap, given every atom's outcome.
-pub(super) fn signals_of(
-    outcomes: &[Outcome],
-    atoms: impl Iterator<Item = AtomId>,
-    trapping: &[AtomId],
-) -> FixedBitSet {
+fn signals_of(outcomes: &[Outcome], atoms: impl Iterator<Item = AtomId>, trapping: &[AtomId]) -> FixedBitSet {
     let traps = trapping.iter().map(|&atom| (atom, Outcome::Trap));
     let signals: Vec<_> = atoms.map(|atom| (atom, Outcome::True)).chain(traps).collect();
     point_where(signals.len(), |at| outcomes[signals[at].0.index()] == signals[at].1)

@@ -1,11 +1,13 @@
 //! The solver, held against brute force.
 
+mod conditionals;
 mod dnf;
 mod engine;
 mod explaining;
 mod layering;
 mod mcdc;
 mod space;
+mod steps;
 mod stopping;
 mod strategies;
 mod theorems;

@@ -3,16 +3,14 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use faultcut_logic::{
-    Atoms, Catalogue, Decision, FaultSet, Formula, InputId, Node, Outcome, Relation, Type, Value, Writing,
-};
+use faultcut_logic::{Atoms, Catalogue, Decision, FaultSet, InputId, Outcome, Relation, Type, Value};
 use faultcut_solve::internals::{
     Answer, Circuit, Component, Encoding, Lit, OutcomeLits, Point, SatSolver, Space,
 };
 use faultcut_solve::{Budget, Effort, SolveError, Stop};
 use faultcut_testkit::{Shape, domain};
 
-fn parse(text: &str) -> (Decision, Atoms) {
+pub fn parse(text: &str) -> (Decision, Atoms) {
     let decision = Decision::parse(text).unwrap_or_else(|error| panic!("{error} in {text}"));
     let atoms = Catalogue::new(&decision, FaultSet::GENERAL, None).atoms;
     (Decision { name: text.into(), ..decision }, atoms)
@@ -20,9 +18,8 @@ fn parse(text: &str) -> (Decision, Atoms) {
 
 /// The decision with its formula replaced by `true`, so that its domain is all that types and assumptions allow.
 fn untrapped(decision: &Decision) -> Decision {
-    let mut formula = Formula::default();
-    formula.push(Node::Constant(true), Writing::default());
-    Decision { formula, ..decision.clone() }
+    let Decision { formula, outputs, .. } = Decision::parse("true").unwrap();
+    Decision { formula, outputs, ..decision.clone() }
 }
 
 fn valuation(component: &Component, point: &Point) -> Vec<usize> {
@@ -33,7 +30,7 @@ fn listed(component: &Component) -> BTreeSet<Vec<usize>> {
     component.cases.iter().map(|case| case.signals.ones().collect()).collect()
 }
 
-fn assert_cases_are_real(decision: &Decision, space: &Space) {
+pub fn assert_cases_are_real(decision: &Decision, space: &Space) {
     let mut base = vec![Value::Bool(false); decision.inputs.len()];
     let put = |values: &mut [Value], component: &Component, own: &[Value]| {
         component.inputs.iter().zip(own).for_each(|(input, &value)| values[input.index()] = value);
@@ -62,7 +59,7 @@ fn assert_cases_are_real(decision: &Decision, space: &Space) {
     }
 }
 
-fn assert_cases_match_brute_force(decision: &Decision, atoms: &Atoms) {
+pub fn assert_cases_match_brute_force(decision: &Decision, atoms: &Atoms) {
     let everything = domain(&untrapped(decision));
     let Ok(space) = Space::new(decision, atoms, &Budget::default()) else {
         return assert!(everything.is_empty(), "{}", decision.name);
@@ -165,12 +162,12 @@ fn awkward(rng: &mut Rng, ty: &Type) -> Value {
     }
 }
 
-fn awkward_test(rng: &mut Rng, decision: &Decision) -> Vec<Value> {
+pub fn awkward_test(rng: &mut Rng, decision: &Decision) -> Vec<Value> {
     decision.inputs.iter().map(|input| awkward(rng, &input.ty)).collect()
 }
 
 /// The theory constraint must allow the signals of every input, which is what makes a proof of equivalence sound.
-fn assert_no_input_is_ruled_out(decision: &Decision, space: &Space) {
+pub fn assert_no_input_is_ruled_out(decision: &Decision, space: &Space) {
     let (mut rng, allowed) = (Rng::with_seed(2), untrapped(decision));
     let tests = (0..1500).map(|_| awkward_test(&mut rng, decision));
     let cases: Vec<_> = space.components().iter().map(listed).collect();
@@ -235,30 +232,32 @@ fn no_input_of_a_random_nonlinear_decision_is_ruled_out() {
     }
 }
 
+pub fn assert_encoding_agrees(decision: &Decision, atoms: &Atoms, rng: &mut Rng) {
+    let (mut circuit, mut sat) = (Circuit::default(), SatSolver::new(&Stop::default()));
+    let encoding = Encoding::new(&mut circuit, decision, atoms);
+    let whole = OutcomeLits::of_formula(&mut circuit, &decision.formula, |atom| encoding.atom(atom));
+    for _ in 0..10 {
+        let values = awkward_test(rng, decision);
+        let outcomes = atoms.evaluate(&values);
+        let mut lits = encoding.ranges();
+        lits.extend(values.iter().enumerate().flat_map(|(at, &value)| encoding.fix(InputId::new(at), value)));
+        let expected = atoms.iter().map(|(id, _)| (encoding.atom(id), outcomes[id.index()]));
+        for (guarded, outcome) in expected.chain([(whole, decision.formula.evaluate(&outcomes))]) {
+            lits.push(guarded.value.inverted_if(outcome != Outcome::True));
+            lits.push(guarded.trap.inverted_if(outcome != Outcome::Trap));
+        }
+        assert_eq!(sat.solve(&circuit, &lits, 1000), Answer::Sat(()), "{}: {values:?}", decision.name);
+        let decoded = encoding.decode(&sat);
+        assert_eq!(format!("{decoded:?}"), format!("{values:?}"), "{}", decision.name);
+    }
+}
+
 #[test]
 fn the_encoding_gives_each_atom_its_outcome_and_gives_the_values_back() {
     let mut rng = Rng::with_seed(3);
     let texts = WIDE.map(String::from).into_iter().chain((0..30).map(|seed| Shape::trapping().text(seed)));
     for (decision, atoms) in texts.map(|text| parse(&text)) {
-        let (mut circuit, mut sat) = (Circuit::default(), SatSolver::new(&Stop::default()));
-        let encoding = Encoding::new(&mut circuit, &decision, &atoms);
-        let whole = OutcomeLits::of_formula(&mut circuit, &decision.formula, |atom| encoding.atom(atom));
-        for _ in 0..10 {
-            let values = awkward_test(&mut rng, &decision);
-            let outcomes = atoms.evaluate(&values);
-            let mut lits = encoding.ranges();
-            lits.extend(
-                values.iter().enumerate().flat_map(|(at, &value)| encoding.fix(InputId::new(at), value)),
-            );
-            let expected = atoms.iter().map(|(id, _)| (encoding.atom(id), outcomes[id.index()]));
-            for (guarded, outcome) in expected.chain([(whole, decision.formula.evaluate(&outcomes))]) {
-                lits.push(guarded.value.inverted_if(outcome != Outcome::True));
-                lits.push(guarded.trap.inverted_if(outcome != Outcome::Trap));
-            }
-            assert_eq!(sat.solve(&circuit, &lits, 1000), Answer::Sat(()), "{}: {values:?}", decision.name);
-            let decoded = encoding.decode(&sat);
-            assert_eq!(format!("{decoded:?}"), format!("{values:?}"), "{}", decision.name);
-        }
+        assert_encoding_agrees(&decision, &atoms, &mut rng);
     }
 }
 

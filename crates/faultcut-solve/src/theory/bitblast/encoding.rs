@@ -1,13 +1,14 @@
-//! Atoms down to the bits of their inputs: the skeleton, with a comparator in place of each threshold.
+//! Atoms down to the bits of their inputs: their logic, with a comparator for each threshold.
 
-use faultcut_logic::{Arithmetic, AtomId, Atoms, Decision, InputId, Sort, Term, TermId, Unary, Value};
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
-use super::float::Float;
+use faultcut_logic::{AtomId, Atoms, Decision, InputId, Value};
+
 use super::input::InputBits;
-use super::word::Word;
-use crate::circuit::{Circuit, Cone, Lit, OutcomeLits, SatSolver};
-use crate::theory::linear::{Leaf, Skeleton, TermAnalysis};
+use super::leaves::LeafWords;
+use crate::circuit::{Circuit, Lit, OutcomeLits, SatSolver};
+use crate::theory::analysis::TermAnalysis;
+use crate::theory::linear::AtomLogic;
 use crate::theory::scope::Scope;
 
 /// The bits that a number may have in each restriction: two decimal digits, and then four.
@@ -30,41 +31,28 @@ pub struct Encoding {
 impl Encoding {
     /// Adds `atoms`, which are the decision's and then any others, to `circuit`.
     pub fn new(circuit: &mut Circuit, decision: &Decision, atoms: &Atoms) -> Self {
-        let analysis = TermAnalysis::new(&decision.inputs, atoms);
-        let skeleton = Skeleton::new(decision, atoms, &analysis, Scope::whole(decision, atoms));
-        Self::of(circuit, decision, atoms, &skeleton)
+        let analysis = Rc::new(TermAnalysis::new(&decision.inputs, atoms));
+        Self::of(circuit, decision, atoms, &analysis, Scope::whole(decision, atoms))
     }
 
     /// The encoding of one scope. Its assumptions go by their position in the scope.
-    pub fn of(circuit: &mut Circuit, decision: &Decision, atoms: &Atoms, skeleton: &Skeleton) -> Self {
-        let scope = &skeleton.scope;
-        let variables: Vec<_> =
-            scope.inputs.iter().map(|id| InputBits::new(circuit, &decision.inputs[id.index()].ty)).collect();
-        let leaves = leaf_words(circuit, atoms, skeleton, &variables);
-        let mut copies = vec![Lit::FALSE; skeleton.circuit.gates().len()];
-        let mut ladders = Lit::TRUE;
-        for axis in &skeleton.axes {
-            let word = sum_word(circuit, &axis.sum, &leaves);
-            let mut below = Lit::TRUE;
-            for &(bound, threshold) in &axis.thresholds {
-                copies[threshold.gate()] = word.at_least(circuit, bound);
-                let skips = circuit.and(copies[threshold.gate()], !below);
-                (ladders, below) = (circuit.and(ladders, !skips), copies[threshold.gate()]);
-            }
-        }
-        Cone::of(&skeleton.circuit, (0..copies.len()).map(Lit::of_gate)).copy(circuit, &mut copies);
-        let copy = |atom: &OutcomeLits| OutcomeLits {
-            value: atom.value.copied(&copies),
-            trap: atom.trap.copied(&copies),
-        };
-        Self {
-            scope: scope.clone(),
-            variables,
-            nonlinear_inputs: skeleton.nonlinear_inputs(atoms),
-            atoms: skeleton.atoms.iter().map(copy).collect(),
-            assumptions: skeleton.assumptions.iter().map(|met| met.copied(&copies)).collect(),
-            ladders,
-        }
+    pub(crate) fn of(
+        circuit: &mut Circuit,
+        decision: &Decision,
+        atoms: &Atoms,
+        analysis: &Rc<TermAnalysis>,
+        scope: Scope,
+    ) -> Self {
+        let mut words = LeafWords::new(&decision.inputs, atoms, analysis.clone());
+        let variables = scope.inputs.iter().map(|&input| words.variable(circuit, input).clone()).collect();
+        let mut logic = AtomLogic::new(atoms, analysis.clone(), words);
+        let outcomes = scope.atoms.iter().map(|&atom| logic.atom(circuit, atom)).collect();
+        let met = |&at: &usize| logic.formula(circuit, &decision.assumptions[at].formula);
+        let assumptions = scope.assumptions.iter().map(met).collect();
+        let rungs: Vec<Lit> = logic.rungs.iter().map(|&[below, above]| circuit.or(below, !above)).collect();
+        let nonlinear = atoms.inputs_of(logic.comparator.terms.keys().copied());
+        let nonlinear_inputs = nonlinear.into_iter().map(|input| scope.input_position(input)).collect();
+        Self { scope, variables, nonlinear_inputs, atoms: outcomes, assumptions, ladders: circuit.all(rungs) }
     }
 
     /// An atom's outcome.
@@ -123,87 +111,4 @@ impl Encoding {
     fn variable(&self, input: InputId) -> &InputBits {
         &self.variables[self.scope.input_position(input)]
     }
-}
-
-/// A term in the circuit.
-pub(super) enum BlastedTerm {
-    Int(Word),
-    Float(Float),
-}
-
-impl BlastedTerm {
-    fn unary(&self, circuit: &mut Circuit, operation: Unary) -> Self {
-        Self::Float(match (self, operation) {
-            (Self::Int(word), Unary::ToFloat { format, .. }) => Float::from_integer(circuit, format, word),
-            (Self::Int(word), _) => return Self::Int(word.unary(circuit, operation)),
-            (Self::Float(float), Unary::Negate) => float.negate(),
-            (Self::Float(float), Unary::Abs) => float.abs(),
-            (Self::Float(float), Unary::ToFloat { format, .. }) => float.convert(circuit, format),
-            (Self::Float(float), Unary::Step { bits }) => float.step(circuit, f64::from_bits(bits)),
-            (Self::Float(_), Unary::Complement | Unary::Wrap(_) | Unary::Scale(_) | Unary::Round(_)) => {
-                unreachable!("floats have no such operation")
-            }
-        })
-    }
-
-    fn binary(&self, circuit: &mut Circuit, operation: Arithmetic, other: &Self) -> Self {
-        match (self, other) {
-            (Self::Int(left), Self::Int(right)) => Self::Int(left.binary(circuit, operation, right)),
-            (Self::Float(left), Self::Float(right)) => Self::Float(left.binary(circuit, operation, right)),
-            _ => unreachable!("the operands of a term have one sort"),
-        }
-    }
-
-    fn leaf(&self, circuit: &mut Circuit, leaf: Leaf) -> Word {
-        match (self, leaf) {
-            (Self::Int(word), _) => word.clone(),
-            (Self::Float(float), Leaf::Input(_) | Leaf::Term(_)) => float.ordinal(circuit),
-            (Self::Float(float), Leaf::NanInput(_) | Leaf::NanTerm(_)) => {
-                Word::unsigned(&[float.is_nan(circuit)])
-            }
-        }
-    }
-}
-
-fn leaf_words(
-    circuit: &mut Circuit,
-    atoms: &Atoms,
-    skeleton: &Skeleton,
-    variables: &[InputBits],
-) -> Vec<Word> {
-    let input = |input| variables[skeleton.scope.input_position(input)].term();
-    let mut terms: FxHashMap<TermId, BlastedTerm> = FxHashMap::default();
-    for id in atoms.subterms(skeleton.opaque_terms()) {
-        let blasted = match (&atoms[id], atoms.sort(id)) {
-            (&Term::Input(id), _) => input(id),
-            (&Term::Int { value, .. }, _) => BlastedTerm::Int(Word::constant(value)),
-            (&Term::Float { bits, .. }, Sort::Float(format)) => {
-                BlastedTerm::Float(Float::constant(format, f64::from_bits(bits)))
-            }
-            (Term::Float { .. }, _) => unreachable!("a float literal has a float's sort"),
-            (&Term::Unary(operation, operand), _) => terms[&operand].unary(circuit, operation),
-            (&Term::Binary(operation, left, right), _) => {
-                terms[&left].binary(circuit, operation, &terms[&right])
-            }
-            _ => unreachable!("STOPGAP"),
-        };
-        terms.insert(id, blasted);
-    }
-    let word = |&leaf: &Leaf| match leaf {
-        Leaf::Input(id) | Leaf::NanInput(id) => input(id).leaf(circuit, leaf),
-        Leaf::Term(id) | Leaf::NanTerm(id) => terms[&id].leaf(circuit, leaf),
-    };
-    skeleton.leaves.iter().map(word).collect()
-}
-
-fn sum_word(circuit: &mut Circuit, sum: &[(usize, i128)], leaves: &[Word]) -> Word {
-    let [gains, losses] = [1, -1].map(|sign| {
-        let mut total = Word::constant(0);
-        for &(leaf, coeff) in sum.iter().filter(|(_, coeff)| coeff.signum() == sign) {
-            let multiple = leaves[leaf].binary(circuit, Arithmetic::Multiply, &Word::constant(coeff.abs()));
-            total = total.add(circuit, &multiple);
-        }
-        total
-    });
-    gains.subtract(circuit, &losses)
 }

@@ -210,7 +210,7 @@ impl Float {
         Self::select(circuit, nan, &Self::constant(self.layout.0, f64::NAN), &number)
     }
 
-    fn select(circuit: &mut Circuit, condition: Lit, then: &Self, otherwise: &Self) -> Self {
+    pub fn select(circuit: &mut Circuit, condition: Lit, then: &Self, otherwise: &Self) -> Self {
         let pairs = then.magnitude.iter().zip(&otherwise.magnitude);
         Self {
             layout: then.layout,

@@ -2,8 +2,8 @@
 
 use faultcut_logic::{FloatType, Type, Value};
 
-use super::encoding::BlastedTerm;
 use super::float::Float;
+use super::leaves::BlastedTerm;
 use super::word::Word;
 use crate::circuit::{Circuit, Lit};
 use crate::theory::float_layout::{FloatLayout, finite_ordinals, type_ends};

@@ -3,6 +3,7 @@
 mod encoding;
 mod float;
 mod input;
+mod leaves;
 mod solver;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@
 use std::cell::Cell;
 
 use super::form::{combine, divide_up, reduce};
-use super::skeleton::Sum;
+use super::logic::Sum;
 use crate::circuit::Answer;
 
 /// Elimination can square the rows at each step. Past this many the rest are dropped, which weakens the

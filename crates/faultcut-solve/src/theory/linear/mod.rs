@@ -3,10 +3,12 @@
 
 mod form;
 mod fourier_motzkin;
+mod logic;
 mod regions;
 mod skeleton;
 
-pub use form::{GREATEST, Leaf, LinearForm, TermAnalysis};
+pub use form::{GREATEST, Leaf, LinearForm, divide_up, reduce};
 pub use fourier_motzkin::{Inequality, IntRange, LinearSystem, total};
+pub use logic::{AtomLogic, Comparator, Made, Need};
 pub use regions::RegionSearch;
 pub use skeleton::{Axis, Skeleton};

@@ -9,3 +9,4 @@ mod value_pool;
 
 pub use interval::{Interval, MAX_SHIFT};
 pub use sampler::Sampler;
+pub use term_range::TermRange;

@@ -11,8 +11,7 @@ use crate::theory::bitblast::BitblastSolver;
 use crate::theory::component::Theory;
 use crate::theory::enumerate::{Enumerator, MOST_CASES};
 use crate::theory::evaluate::ComponentEvaluator;
-use crate::theory::linear::{IntRange, TermAnalysis};
-use crate::theory::simple_values::simplest;
+use crate::theory::linear::IntRange;
 
 /// The sampling for one component, after which SAT has the rest. Not critical.
 const WORK: usize = 400_000_000;
@@ -39,10 +38,10 @@ pub struct Sampler<'s, 'c> {
 }
 
 impl<'s, 'c> Sampler<'s, 'c> {
-    pub fn new(enumerator: &'s mut Enumerator<'c>, analysis: &TermAnalysis) -> Self {
+    pub fn new(enumerator: &'s mut Enumerator<'c>) -> Self {
         let (theory, meter) = (enumerator.theory, enumerator.allowance(WORK));
         let mut evaluator = ComponentEvaluator::new(theory);
-        let tuples = Tuples::new(&mut evaluator, analysis);
+        let tuples = Tuples::new(&mut evaluator);
         let is_exact = tuples.exact_count().is_some();
         Self { enumerator, theory, evaluator, tuples, values: theory.simplest(), is_exact, meter }
     }
@@ -120,7 +119,8 @@ impl<'s, 'c> Sampler<'s, 'c> {
     }
 
     fn charge_evaluation(&mut self) {
-        self.meter.spend(200 + 20 * self.theory.skeleton.scope.atoms.len());
+        self.meter
+            .spend(200 + 20 * self.theory.skeleton.scope.atoms.len().max(self.theory.nonlinear_terms.len()));
     }
 
     /// Moves one nonlinear input at a time in search of the places where an axis changes its region.
@@ -139,7 +139,7 @@ impl<'s, 'c> Sampler<'s, 'c> {
                     Some(self.evaluator.regions(&self.values))
                 });
                 for range in found.into_iter().flatten() {
-                    self.values[input] = theory.value(input, simplest(range, theory.layout(input)));
+                    self.values[input] = theory.simplest_in(input, range);
                     self.try_values(true);
                 }
             }

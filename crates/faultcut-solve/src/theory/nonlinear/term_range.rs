@@ -4,16 +4,19 @@
 //! out of account, since the ordinal of a NaN decides nothing.
 
 use dashu_int::IBig;
-use faultcut_logic::{Arithmetic, Number, Sort, Term, TermId, Unary};
+use faultcut_logic::{Arithmetic, Atoms, Number, Sort, Term, TermId, Type, Unary};
 
 use super::interval::Interval;
+use crate::theory::analysis::TermAnalysis;
 use crate::theory::component::Theory;
+use crate::theory::float_layout::FloatLayout;
 use crate::theory::linear::{GREATEST, IntRange, Leaf};
 
 const ANY_FLOAT: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
-#[derive(Clone)]
-enum TermRange {
+/// The least and greatest value of a term where it does not trap.
+#[derive(Clone, Debug)]
+pub enum TermRange {
     Int(Interval),
     Float([f64; 2]),
 }
@@ -23,7 +26,15 @@ impl Theory<'_> {
     pub fn narrow(&self, ranges: &mut [IntRange]) -> bool {
         let mut terms: Vec<TermRange> = Vec::with_capacity(self.nonlinear_terms.len());
         for &id in &self.nonlinear_terms {
-            terms.push(self.term_range(id, ranges, &terms));
+            terms.push(match self.atoms[id] {
+                Term::Input(input) => {
+                    let input = self.skeleton.scope.input_position(input);
+                    TermRange::of_input(self.ty(input), ranges[input])
+                }
+                _ => TermRange::of_operation(self.atoms, &self.analysis, id, |it| {
+                    &terms[self.term_position(it)]
+                }),
+            });
         }
         for (at, (&leaf, range)) in self.skeleton.leaves.iter().zip(ranges.iter_mut()).enumerate() {
             let Leaf::Term(term) = leaf else { continue };
@@ -44,33 +55,66 @@ impl Theory<'_> {
     fn term_position(&self, term: TermId) -> usize {
         self.nonlinear_terms.binary_search(&term).expect("the inner terms include their operands")
     }
+}
 
-    fn term_range(&self, id: TermId, ranges: &[IntRange], earlier: &[TermRange]) -> TermRange {
-        let of = |term| &earlier[self.term_position(term)];
-        let sort = self.atoms.sort(id);
-        match self.atoms[id] {
-            Term::Input(input) => {
-                let input = self.skeleton.scope.input_position(input);
-                let IntRange { low, high } = ranges[input];
-                let float = self
-                    .layout(input)
-                    .map(|layout| TermRange::Float([layout.at_ordinal(low), layout.at_ordinal(high)]));
-                float.unwrap_or_else(|| TermRange::Int(Interval::new(low, high)))
-            }
-            Term::Int { value, .. } => TermRange::Int(Interval::point(value)),
-            Term::Float { bits, .. } => TermRange::Float([f64::from_bits(bits); 2]),
+impl TermRange {
+    /// That of an input whose integer or ordinal is within `range`.
+    pub fn of_input(ty: &Type, IntRange { low, high }: IntRange) -> Self {
+        match ty {
+            Type::Float(ty) => Self::Float([low, high].map(|end| FloatLayout(ty.format).at_ordinal(end))),
+            _ => Self::Int(Interval::new(low, high)),
+        }
+    }
+
+    /// That of a term that is no input, given those `of` its operands. Narrower operands never give a wider one.
+    pub fn of_operation<'r>(
+        atoms: &Atoms,
+        analysis: &TermAnalysis,
+        id: TermId,
+        of: impl Fn(TermId) -> &'r Self,
+    ) -> Self {
+        let sort = atoms.sort(id);
+        match atoms[id] {
+            Term::Int { value, .. } => Self::Int(Interval::point(value)),
+            Term::Float { bits, .. } => Self::around([Number::Float(f64::from_bits(bits))].into_iter()),
             Term::Unary(operation, operand) => of(operand).unary(operation, sort),
             Term::Binary(Arithmetic::Multiply, left, right) if left == right => {
                 let size = of(left).unary(Unary::Abs, sort);
                 size.binary(Arithmetic::Multiply, &size, sort)
             }
+            // Either operand may be the result, if the other may be NaN.
+            Term::Binary(Arithmetic::Min | Arithmetic::Max, left, right)
+                if !analysis[left].is_number() || !analysis[right].is_number() =>
+            {
+                of(left).hull(of(right))
+            }
             Term::Binary(operation, left, right) => of(left).binary(operation, of(right), sort),
-            _ => unreachable!("STOPGAP"),
+            Term::Compare(..) => Self::Int(Interval::new(0, 1)),
+            Term::If(test, then, otherwise) => match of(test) {
+                Self::Int(test) if let Some(test) = test.single() => {
+                    of(if test.is_zero() { otherwise } else { then }).clone()
+                }
+                _ => of(then).hull(of(otherwise)),
+            },
+            Term::Trap if matches!(sort, Sort::Float(_)) => Self::Float([0.0; 2]),
+            Term::Trap => Self::Int(Interval::point(0)),
+            Term::Named { value, .. } => of(value).clone(),
+            Term::Input(_) | Term::Decimal { .. } => unreachable!("decimals have become integers"),
         }
     }
-}
 
-impl TermRange {
+    /// The ends of a float's range.
+    pub fn floats(&self) -> [f64; 2] {
+        if let Self::Float(ends) = *self { ends } else { ANY_FLOAT }
+    }
+
+    fn hull(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Int(own), Self::Int(other)) => Self::Int(own.hull(other)),
+            _ => Self::around(self.floats().into_iter().chain(other.floats()).map(Number::Float)),
+        }
+    }
+
     fn unary(&self, operation: Unary, sort: Sort) -> Self {
         let ends = match self {
             Self::Int(interval) if sort == Sort::Int => return Self::Int(interval.unary(operation)),
@@ -86,10 +130,6 @@ impl TermRange {
     fn binary(&self, operation: Arithmetic, other: &Self, sort: Sort) -> Self {
         match (self, other, operation) {
             (Self::Int(left), Self::Int(right), _) => Self::Int(left.binary(operation, right)),
-            // Either operand may be the result, as the other may be NaN.
-            (&Self::Float(left), &Self::Float(right), Arithmetic::Min | Arithmetic::Max) => {
-                Self::around(left.into_iter().chain(right).map(Number::Float))
-            }
             (_, &Self::Float([low, high]), Arithmetic::Divide) if low <= 0.0 && high >= 0.0 => {
                 Self::Float(ANY_FLOAT)
             }

@@ -9,7 +9,6 @@ use faultcut_logic::Value;
 use super::value_pool::ValuePool;
 use crate::bits::below;
 use crate::theory::evaluate::ComponentEvaluator;
-use crate::theory::linear::TermAnalysis;
 
 /// The most tuples that are ever tried: every choice of three small integers, and then some.
 pub const MOST_SAMPLES: usize = 300_000;
@@ -29,9 +28,9 @@ pub struct Tuples<'c> {
 }
 
 impl<'c> Tuples<'c> {
-    pub fn new(evaluator: &mut ComponentEvaluator<'c>, analysis: &TermAnalysis) -> Self {
+    pub fn new(evaluator: &mut ComponentEvaluator<'c>) -> Self {
         let inputs = &evaluator.theory.nonlinear_inputs;
-        let pools = inputs.iter().map(|&input| ValuePool::new(evaluator, analysis, input)).collect();
+        let pools = inputs.iter().map(|&input| ValuePool::new(evaluator, input)).collect();
         let places = Some(vec![0; inputs.len()]);
         Self { inputs, pools, places, shell: 0, lead: 0, drawn: 0, rng: Rng::with_seed(1) }
     }

@@ -5,10 +5,11 @@
 
 use faultcut_logic::{Arithmetic::*, AtomKind, Number, Term, TermId, Type, Unary::*, Value};
 
+use crate::theory::analysis::TermAnalysis;
 use crate::theory::component::Theory;
 use crate::theory::evaluate::ComponentEvaluator;
-use crate::theory::linear::{IntRange, Leaf, TermAnalysis};
-use crate::theory::simple_values::{complexity, simplest};
+use crate::theory::linear::{IntRange, Leaf};
+use crate::theory::simple_values::{complexity, simplest_of};
 
 /// A range with more values is not listed, since about this many samples are all that is ever tried.
 const MOST_LISTED: i128 = 1 << 18;
@@ -31,8 +32,8 @@ pub struct ValuePool {
 }
 
 impl ValuePool {
-    pub fn new(evaluator: &mut ComponentEvaluator, analysis: &TermAnalysis, input: usize) -> Self {
-        let theory = evaluator.theory;
+    pub fn new(evaluator: &mut ComponentEvaluator, input: usize) -> Self {
+        let (theory, analysis) = (evaluator.theory, &*evaluator.theory.analysis);
         if let Some(mut preferred) =
             masked(theory, analysis, input).or_else(|| monotone(evaluator, analysis, input))
         {
@@ -93,8 +94,7 @@ fn preferred(theory: &Theory, analysis: &TermAnalysis, input: usize) -> Vec<Valu
             }
         });
     let range = theory.finite_range(input);
-    let ends =
-        [simplest(range, theory.layout(input)), range.low, range.high].map(|end| theory.value(input, end));
+    let ends = [simplest_of(ty, range), range.low, range.high].map(|end| theory.value(input, end));
     let mut values: Vec<Value> = Vec::new();
     let same = |a: Value, b: Value| match (a, b) {
         (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
@@ -148,8 +148,7 @@ fn monotone(evaluator: &mut ComponentEvaluator, analysis: &TermAnalysis, input: 
         values[input] = theory.value(input, number);
         evaluator.regions(&values)
     })?;
-    let simple =
-        stretches.into_iter().map(|range| theory.value(input, simplest(range, theory.layout(input))));
+    let simple = stretches.into_iter().map(|range| theory.simplest_in(input, range));
     Some(simple.chain([Value::Float(f64::NAN)]).filter(|&value| theory.ty(input).admits(value)).collect())
 }
 
@@ -161,7 +160,9 @@ fn is_monotone(term: &Term, analysis: &TermAnalysis) -> bool {
         _ => false,
     };
     match *term {
-        Term::Input(_) | Term::Unary(Negate | Complement | ToFloat { .. } | Step { .. }, _) => true,
+        Term::Input(_)
+        | Term::Named { .. }
+        | Term::Unary(Negate | Complement | ToFloat { .. } | Step { .. }, _) => true,
         Term::Binary(Add | Subtract | Multiply | Min | Max, left, right) => {
             is_ordinary(left) || is_ordinary(right)
         }
