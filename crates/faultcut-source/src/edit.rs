@@ -25,14 +25,17 @@ impl Extracted {
     /// must be that of [`Self::model`].
     pub fn edit(&self, catalogue: &Catalogue, id: MutantId) -> Option<SourceEdit> {
         let (map, text, mutant) = (self.map.as_ref()?, &self.source, catalogue.get(id));
-        let formula = &catalogue.tree(TreeKind::Written).formula;
+        let Tree { formula, roots, .. } = catalogue.tree(TreeKind::Written);
+        let root = roots[0].node;
         let mut writer = Writer { language: text.language, map, atoms: &catalogue.atoms, widening: None };
-        if formula.nodes().len() != map.nodes.len() || !writer.keeps_bindings(formula, mutant) {
+        let is_inside = mutant.tree == TreeKind::Dnf || mutant.site <= root;
+        if root.index() + 1 != map.nodes.len() || !is_inside || !writer.keeps_bindings(formula, mutant) {
             return None;
         }
         let mut spans = map.spans.clone();
         // The model writes `!(x == 1)` as `x != 1`, so its operator is not the one in the source.
-        let flipped = formula.clauses().filter(|(id, it)| it.negated != map.nodes[id.index()].is_negated);
+        let flipped =
+            formula.clauses_under(root).filter(|(id, it)| it.negated != map.nodes[id.index()].is_negated);
         flipped.for_each(|(id, _)| spans.nodes[id.index()].operator = None);
         if let Some((relation, right)) = changed_comparison(catalogue, mutant) {
             let (bound, clause) = (map.nodes[mutant.site.index()].bound, spans.nodes[mutant.site.index()]);
@@ -76,7 +79,7 @@ impl Writer<'_> {
     /// Whether a mutant leaves the code after each clause the variables and values that the clause gives it.
     fn keeps_bindings(&self, formula: &Formula, Mutant { class, tree, site, replacement }: Mutant) -> bool {
         use FaultClass::{ClauseNegation, ExpressionNegation, OffByOne, RelationalOperator};
-        let site = if tree == TreeKind::Written { site } else { formula.root() };
+        let site = if tree == TreeKind::Written { site } else { NodeId::new(self.map.nodes.len() - 1) };
         let first = match formula[site] {
             Node::Binary(_, left, _)
                 if (tree, replacement) == (TreeKind::Written, Replacement::Node(left)) =>

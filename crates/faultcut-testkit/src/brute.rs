@@ -25,7 +25,8 @@ pub fn domain(decision: &Decision) -> Vec<Vec<Value>> {
     points
 }
 
-/// For each mutant and each of `tests`, which must be in the domain, whether the test detects the mutant.
+/// For each mutant and each of `tests`, which must be in the domain, whether the test detects the mutant. The
+/// decision must be one formula that uses no `let` or constant twice.
 pub fn detection_table(
     decision: &Decision,
     catalogue: &Catalogue,
@@ -43,11 +44,11 @@ pub fn detection_table(
     catalogue.iter().map(|(_, mutant)| row(mutant)).collect()
 }
 
-/// The outcome of the whole mutant, given those of the catalogue's atoms. It recurses, so keep decisions small.
+/// The outcome of the tree that a mutant changes, given those of the catalogue's atoms. It recurses, so keep decisions small.
 pub fn mutant_outcome(catalogue: &Catalogue, mutant: &Mutant, atoms: &[Outcome]) -> Outcome {
     let tree = catalogue.tree(mutant.tree);
     let walk = Walk { tree, mutant, atoms };
-    walk.node(tree.formula.root(), true).map_or(Outcome::Trap, Outcome::from)
+    walk.node(tree.roots[tree.tree_of(mutant.site)].node, true).map_or(Outcome::Trap, Outcome::from)
 }
 
 /// Evaluation as a program would do it; `None` is a trap.

@@ -151,8 +151,8 @@ fn parity_operands(formula: &Formula, parents: &[Option<NodeId>], mut node: Node
 
 /// The distinct traces of the whole domain, or none if it is not small.
 fn small_domain(decision: &Decision) -> Vec<Trace> {
-    let enumeration = Enumeration::new(&decision.inputs, &decision.atoms)
-        .filter(|enumeration| enumeration.size() <= MOST_LISTED);
+    let enumeration =
+        Enumeration::new(decision, &decision.atoms).filter(|enumeration| enumeration.size() <= MOST_LISTED);
     let points =
         enumeration.iter().flat_map(|enumeration| (0..enumeration.size()).map(|at| enumeration.point(at)));
     let mut seen = FxHashSet::default();

@@ -139,7 +139,7 @@ fn check_findings_and_dnf(
 
 /// Holds the claims about all inputs against every input, if they are few enough to enumerate.
 fn check_domain(decision: &Decision, catalogue: &Catalogue, suite: &Suite) -> Result<(), ReplayError> {
-    let Some(enumeration) = &Enumeration::new(&decision.inputs, &catalogue.atoms) else { return Ok(()) };
+    let Some(enumeration) = &Enumeration::new(decision, &catalogue.atoms) else { return Ok(()) };
     let with =
         |wanted| (0..catalogue.len()).filter(move |&at| suite.verdicts[at] == wanted).map(MutantId::new);
     let (equivalent, mut unconfirmed): (Vec<_>, Vec<_>) =

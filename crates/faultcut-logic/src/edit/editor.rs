@@ -26,14 +26,16 @@ pub(crate) struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     pub fn new(catalogue: &'a Catalogue, mutant: Mutant, source: Source<'a>) -> Option<Self> {
-        let (tree, formula) = (catalogue.tree(mutant.tree), &catalogue.tree(TreeKind::Written).formula);
+        let (tree, written) = (catalogue.tree(mutant.tree), catalogue.tree(TreeKind::Written));
+        let formula = &written.formula;
         // In the DNF an atom that would trap is false, and no language evaluates it so.
         if mutant.tree == TreeKind::Dnf && catalogue.atoms.can_trap() {
             return None;
         }
-        let is_written = tree.formula.nodes() == formula.nodes();
+        let is_written = mutant.tree == TreeKind::Written
+            || tree.formula.nodes() == &formula.nodes()[..=written.roots[0].node.index()];
         let (site, shared) =
-            if is_written { (mutant.site, formula.nodes().len()) } else { (formula.root(), 0) };
+            if is_written { (mutant.site, tree.formula.nodes().len()) } else { (written.roots[0].node, 0) };
         let (view, parents) = (View::mutated(tree, &mutant), formula.parents());
         let above = std::iter::successors(parents[site.index()], |id| parents[id.index()])
             .map(NodeId::index)
@@ -58,7 +60,7 @@ impl<'a> Editor<'a> {
             self.view.write(if self.shared > 0 { top } else { root }, syntax, Some(self), &mut layout)?;
         let mut new = Form::text(layout.text, precedence);
         let is_copy = self.replacement.index() < self.shared;
-        if self.site == self.formula.root()
+        if self.parents[self.site.index()].is_none()
             && (matches!(replacement, Node::Clause(_)) || is_copy && matches!(replacement, Node::Constant(_)))
         {
             new = syntax.truth_value().into_iter().fold(new, |clause, form| form.of([clause]));

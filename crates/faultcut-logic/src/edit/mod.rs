@@ -47,6 +47,7 @@ impl Catalogue {
     /// The edit that turns the decision in `source` into a mutant, if one can have the mutant's meaning.
     pub fn edit(&self, id: MutantId, source: Source) -> Option<Edit> {
         let mutant = self.get(id);
+        self.value_fault(id).is_none().then_some(())?;
         Editor::new(self, mutant, source)?.edit(self.tree(mutant.tree).formula.root())
     }
 }

@@ -3,7 +3,7 @@
 use super::Precedence;
 
 /// A range of bytes in a text of less than 4 GiB.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     start: u32,
     end: u32,

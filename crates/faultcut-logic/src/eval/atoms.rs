@@ -93,7 +93,10 @@ impl<'a> Evaluator<'a> {
 }
 
 /// `roots` and all that `expand` leads to from them, in order.
-fn closure<T: Copy + Ord>(roots: impl IntoIterator<Item = T>, expand: impl Fn(T, &mut Vec<T>)) -> Vec<T> {
+pub(crate) fn closure<T: Copy + Ord>(
+    roots: impl IntoIterator<Item = T>,
+    expand: impl Fn(T, &mut Vec<T>),
+) -> Vec<T> {
     let (mut pending, mut seen) = (Vec::from_iter(roots), BTreeSet::new());
     while let Some(item) = pending.pop() {
         if seen.insert(item) {

@@ -7,6 +7,7 @@ mod number;
 use std::ops::Not;
 
 pub use atoms::Evaluator;
+pub(crate) use atoms::closure;
 pub use domain::OutsideDomain;
 pub use number::Number;
 

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::columns::{Columns, Word};
-use crate::{AtomId, AtomKind, Atoms, Evaluator, FloatType, Formula, Input, InputId, Number, Outcome, Term};
-use crate::{Type, Value};
+use crate::{AtomId, AtomKind, Atoms, Evaluator, FloatType, Formula, InputId, Number, Outcome, Term};
+use crate::{Decision, OutputValue, Type, Value};
 
 /// Values that between them show all that the inputs' types allow, as far as some atoms can tell.
 #[derive(Clone, Debug)]
@@ -28,19 +28,24 @@ impl Enumeration {
     /// The most points that an enumeration has. A column is then 16 KB, and replay takes milliseconds.
     const MOST_POINTS: usize = 1 << 16;
 
-    /// The enumeration of `inputs` for `atoms`, unless it would have too many points.
-    pub fn new(inputs: &[Input], atoms: &Atoms) -> Option<Self> {
+    /// The most points times the terms that conditionals and miters have, which are worked out point by point. It is
+    /// about a tenth of a second.
+    const MOST_STEPS: usize = 1 << 24;
+
+    /// The enumeration of a decision's inputs for `atoms`, unless it would have too many points.
+    pub fn new(decision: &Decision, atoms: &Atoms) -> Option<Self> {
+        let inputs = &decision.inputs;
+        let steps =
+            atoms.terms().filter(|(_, term, _)| matches!(term, Term::If(..) | Term::Compare(..))).count();
+        let most = Self::MOST_POINTS.min(Self::MOST_STEPS / steps.max(1));
         let is_bool = |&at: &usize| inputs[at].ty == Type::Bool;
-        let boundaries = if (0..inputs.len()).all(|at| is_bool(&at)) {
-            Vec::new()
-        } else {
-            boundaries(inputs.len(), atoms)
-        };
+        let boundaries =
+            if (0..inputs.len()).all(|at| is_bool(&at)) { Vec::new() } else { boundaries(decision, atoms) };
         let mut enumeration = Self { digits: vec![Digit::default(); inputs.len()], points: 1 };
         // Numbers take the low digits, so that the columns that cost most to work out repeat soonest.
         for at in (0..inputs.len()).filter(|at| !is_bool(at)).chain((0..inputs.len()).filter(is_bool)) {
             let boundaries = boundaries.get(at).and_then(Option::as_deref);
-            let values = values(&inputs[at].ty, boundaries, Self::MOST_POINTS / enumeration.points)?;
+            let values = values(&inputs[at].ty, boundaries, most / enumeration.points)?;
             let stride = enumeration.points;
             enumeration.points *= values.len();
             enumeration.digits[at] = Digit { values, stride };
@@ -48,11 +53,10 @@ impl Enumeration {
         Some(enumeration)
     }
 
-    /// For each of `inputs`, values that show all that it can do in `atoms`, if at most `most` do.
-    pub fn choices(inputs: &[Input], atoms: &Atoms, most: usize) -> Vec<Option<Vec<Value>>> {
-        let boundaries = boundaries(inputs.len(), atoms);
-        inputs
-            .iter()
+    /// For each of a decision's inputs, values that show all that it can do in `atoms`, if at most `most` do.
+    pub fn choices(decision: &Decision, atoms: &Atoms, most: usize) -> Vec<Option<Vec<Value>>> {
+        let boundaries = boundaries(decision, atoms);
+        (decision.inputs.iter())
             .zip(boundaries)
             .map(|(input, boundaries)| values(&input.ty, boundaries.as_deref(), most))
             .collect()
@@ -122,21 +126,34 @@ fn support(atoms: &Atoms, id: AtomId, earlier: &[Vec<InputId>]) -> Vec<InputId> 
 }
 
 /// For each input, the constants that it is compared with; `None` if it is used in any other way.
-fn boundaries(inputs: usize, atoms: &Atoms) -> Vec<Option<Vec<Number>>> {
-    let mut boundaries = vec![Some(Vec::new()); inputs];
-    for (_, atom) in atoms.iter() {
-        let AtomKind::Compare(_, left, right) = atom.kind else { continue };
-        let bare = |(side, other)| match atoms[side] {
-            Term::Input(input) => Some((input, atoms.constant(other)?)),
-            _ => None,
-        };
-        match [(left, right), (right, left)].into_iter().find_map(bare) {
-            Some((input, constant)) => {
-                boundaries[input.index()].iter_mut().for_each(|boundaries| boundaries.push(constant.clone()))
-            }
-            None => {
-                atoms.inputs_of([left, right]).into_iter().for_each(|input| boundaries[input.index()] = None)
-            }
+fn boundaries(decision: &Decision, atoms: &Atoms) -> Vec<Option<Vec<Number>>> {
+    let mut boundaries = vec![Some(Vec::new()); decision.inputs.len()];
+    let nested = atoms.terms().filter_map(|(_, term, _)| match *term {
+        Term::Compare(_, left, right) => Some([left, right]),
+        _ => None,
+    });
+    let compared = atoms.iter().filter_map(|(_, atom)| match atom.kind {
+        AtomKind::Compare(_, left, right) => Some([left, right]),
+        _ => None,
+    });
+    for (side, other) in compared.chain(nested).flat_map(|[left, right]| [(left, right), (right, left)]) {
+        if let Term::Input(input) = atoms[side]
+            && let Some(mut known) = boundaries[input.index()].take()
+        {
+            boundaries[input.index()] = atoms.constant(other).map(|constant| {
+                known.push(constant);
+                known
+            });
+        }
+    }
+    let others = atoms.terms().filter(|(_, term, _)| !matches!(term, Term::Compare(..)));
+    let outputs = decision.outputs.iter().filter_map(|output| match output.value {
+        OutputValue::Term(term) => Some(term),
+        OutputValue::Condition(_) => None,
+    });
+    for operand in others.flat_map(|(_, term, _)| term.operands()).chain(outputs) {
+        if let Term::Input(input) = atoms[operand] {
+            boundaries[input.index()] = None;
         }
     }
     boundaries

@@ -69,7 +69,7 @@ impl<'a> KillMatrix<'a> {
 
     /// Runs every point of the decision's [`Enumeration`], if it has one and the matrix fits in memory.
     pub fn whole_domain(decision: &Decision, catalogue: &'a Catalogue) -> Option<Self> {
-        Self::of_enumeration(decision, catalogue, &Enumeration::new(&decision.inputs, &catalogue.atoms)?)
+        Self::of_enumeration(decision, catalogue, &Enumeration::new(decision, &catalogue.atoms)?)
     }
 
     /// Runs every point of `enumeration`, if the matrix fits in memory.
@@ -106,6 +106,12 @@ impl<'a> KillMatrix<'a> {
             let words = nodes.column(assumption.formula.root().index());
             domain.iter_mut().zip(words).for_each(|(domain, word)| *domain &= word.value & !word.trap);
         }
+        for atom in &catalogue.output_traps {
+            domain
+                .iter_mut()
+                .zip(atoms.column(atom.index()))
+                .for_each(|(domain, word)| *domain &= !word.trap);
+        }
         let trees = catalogue.trees.iter().zip([TreeKind::Written, TreeKind::Dnf]);
         let trees =
             trees.map(|(tree, kind)| TreeMatrix::new(tree, &atoms, kind == TreeKind::Written, &mut domain));
@@ -129,7 +135,7 @@ impl<'a> KillMatrix<'a> {
 
     /// The decision's result on a test in the domain.
     pub fn result(&self, test: usize) -> bool {
-        self.value(self.catalogue.trees[0].formula.root(), test)
+        self.value(self.catalogue.trees[0].roots[0].node, test)
     }
 
     /// The value of a node of the decision on a test, evaluated or not; a clause that traps has none that
@@ -154,8 +160,8 @@ impl<'a> KillMatrix<'a> {
 
     /// The tests in the domain on which the catalogue's DNF does not give the decision's result.
     pub(crate) fn differing_from_dnf(&self) -> impl Iterator<Item = usize> {
-        let root = |at: usize| self.trees[at].site(self.catalogue.trees[at].formula.root());
-        let words = root(0).iter().zip(root(self.trees.len() - 1));
+        let root = |at: usize| self.trees[at].site(self.catalogue.trees[at].roots[0].node);
+        let words = (1..self.trees.len()).flat_map(move |dnf| root(0).iter().zip(root(dnf)));
         ones(words.map(|(written, dnf)| written.reached & (written.value ^ dnf.value)))
     }
 

@@ -1,11 +1,11 @@
 //! Observability: the tests on which the other value at a node of a tree would show.
 //!
 //! A test in the domain gives each node that it reaches a value. One pass down from the root finds the tests
-//! on which the opposite value would change the result or lead into a trap. That is all a mutant needs: it is
+//! on which the opposite value would change an output or lead into a trap. That is all a mutant needs: it is
 //! detected where its replacement has that opposite value, or traps itself.
 
-use super::columns::{Columns, all};
-use crate::{Connective, Node, NodeId, Tree};
+use super::columns::{Columns, Word, all};
+use crate::{AtomId, Connective, Node, NodeId, Tree};
 
 /// One node on 64 tests.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,7 +14,7 @@ pub(super) struct Observability {
     pub value: u64,
     /// The tests of the domain that evaluate it.
     pub reached: u64,
-    /// Those of them on which the opposite value gives the other result or a trap.
+    /// Those of them on which the opposite value gives another output or a trap.
     pub observable: u64,
     /// Those of them on which it gives a trap.
     pub trapping: u64,
@@ -36,11 +36,23 @@ impl TreeMatrix {
         let (own, width) = (tree.formula.nodes(), atoms.width);
         let nodes = atoms.of_nodes(own, &tree.parts, all(traps));
         let mut sites = vec![Observability::default(); own.len() * width];
-        let root = tree.formula.root().index();
-        for (at, word) in nodes.column(root).iter().enumerate() {
-            domain[at] &= !word.trap;
-            sites[root * width + at] =
-                Observability { value: word.value, reached: domain[at], observable: domain[at], trapping: 0 };
+        for root in tree.roots.iter().filter(|root| root.reached.is_none()) {
+            domain
+                .iter_mut()
+                .zip(nodes.column(root.node.index()))
+                .for_each(|(domain, word)| *domain &= !word.trap);
+        }
+        for root in &tree.roots {
+            for (at, word) in nodes.column(root.node.index()).iter().enumerate() {
+                let of = |atom: Option<AtomId>| {
+                    atom.map_or(Word { value: !0, trap: 0 }, |it| atoms.column(it.index())[at])
+                };
+                let (reached, flipped) = (domain[at] & of(root.reached).value, of(root.flipped));
+                let (observable, trapping) =
+                    (reached & (flipped.value | flipped.trap), reached & flipped.trap);
+                sites[root.node.index() * width + at] =
+                    Observability { value: word.value, reached, observable, trapping };
+            }
         }
         let mut matrix = Self { nodes, traps: all(traps), sites };
         for (at, node) in own.iter().enumerate().rev() {

@@ -1,8 +1,13 @@
 //! Making a catalogue, and reading its mutants back.
 
 use super::collector::Collector;
+use super::forest::Forest;
+use super::places::Places;
+use super::values::{self, ValueMutant};
+use super::variants::Variants;
 use super::{Catalogue, Family, Mutant, Replacement, Single, Tree, TreeKind};
-use super::{comparisons, custom, dnf, logical, reparsed};
+use super::{ValueFault, comparisons, custom, dnf, logical, reparsed};
+use crate::{Atom, AtomId, AtomKind, OutputValue, Relation};
 use crate::{Decision, FaultClass, FaultSet, Formula, Literal, MutantId, Node, NodeId};
 
 impl Catalogue {
@@ -21,30 +26,92 @@ impl Catalogue {
             trees: Vec::new(),
             singles: Vec::new(),
             families: Vec::new(),
+            output_traps: Vec::new(),
+            value_faults: Vec::new(),
         };
-        let mut written = Collector::new(
-            &decision.formula,
-            TreeKind::Written,
-            faults | FaultClass::Custom.into(),
-            &catalogue.references,
-        );
-        logical::collect(&mut written);
-        reparsed::collect(&mut written);
-        comparisons::collect(&mut written, decision, &mut catalogue.atoms);
-        custom::collect(&mut written, &decision.mutant_formulas(&mut catalogue.atoms));
-        catalogue.take(written);
+        let mut values = catalogue.add_written(decision);
         if let Some(terms) = dnf {
-            let formula = Formula::sum_of_products(terms);
-            let mut sum = Collector::new(&formula, TreeKind::Dnf, faults, &catalogue.references);
+            let forest = Forest::of_formula(Formula::sum_of_products(terms), &catalogue.references);
+            let mut sum = Collector::new(&forest, TreeKind::Dnf, faults);
             dnf::collect(&mut sum);
             catalogue.take(sum);
         }
+        catalogue.singles.append(&mut values);
         let mut next = catalogue.singles.len();
         for at in 0..catalogue.families.len() {
             catalogue.families[at].first = MutantId::new(next);
             next += catalogue.family_len(&catalogue.families[at]);
         }
         catalogue
+    }
+
+    /// Adds the written tree with its mutants, but for those of `values`, which it returns.
+    fn add_written(&mut self, decision: &Decision) -> Vec<Single> {
+        let (mut forest, values, miters) = self.changes_to_graph(decision);
+        let has_miter = !miters.is_empty() || values.iter().any(|mutant| mutant.clause.is_none());
+        let miter_site = has_miter.then(|| forest.add_miter_site());
+        let mut tree = Collector::new(&forest, TreeKind::Written, self.faults | FaultClass::Custom.into());
+        logical::collect(&mut tree);
+        reparsed::collect(&mut tree);
+        comparisons::collect(&mut tree, decision, &mut self.atoms);
+        if decision.is_formula() {
+            custom::collect(&mut tree, &decision.formula, &decision.mutant_formulas(&mut self.atoms));
+        }
+        for (&site, atom) in miter_site.iter().cycle().zip(miters) {
+            tree.single(FaultClass::Custom, site, |tree| {
+                tree.part(Node::Clause(Literal { atom, negated: false }))
+            });
+        }
+        let mut singles = Vec::with_capacity(values.len());
+        for ValueMutant { class, clause, literal, fault } in values {
+            let site = clause.or(miter_site).expect("a miter has its site");
+            singles.push(Single {
+                class,
+                tree: TreeKind::Written,
+                site,
+                replacement: tree.part(Node::Clause(literal)),
+            });
+            self.value_faults.push(fault);
+        }
+        self.take(tree);
+        self.add_output_traps(decision);
+        singles
+    }
+
+    /// The written trees, the mutants of `values`, and the miters of the user's own mutants.
+    fn changes_to_graph(&mut self, decision: &Decision) -> (Forest, Vec<ValueMutant>, Vec<AtomId>) {
+        let is_formula = decision.is_formula();
+        let has_values = self.faults.meets(FaultSet::VALUES) && self.atoms.terms().len() > 0;
+        if is_formula && !has_values && decision.graph.definitions.is_empty() {
+            return (Forest::of_formula(decision.formula.clone(), &self.references), Vec::new(), Vec::new());
+        }
+        let (mut variants, places) = (Variants::new(decision, &mut self.atoms), Places::new(decision));
+        let forest = Forest::new(
+            &mut variants,
+            &places,
+            self.faults.meets(FaultSet::GENERAL | FaultClass::OperandReference.into()),
+        );
+        let values = if has_values {
+            values::collect(&mut variants, &places, &forest, self.faults)
+        } else {
+            Vec::new()
+        };
+        let own = decision.mutants.iter().filter(|_| !is_formula).map(|&(output, mutant)| {
+            let changed = (decision.outputs[output].operation, variants.term(mutant));
+            variants.miter_of([changed])
+        });
+        (forest, values, own.collect())
+    }
+
+    fn add_output_traps(&mut self, decision: &Decision) {
+        for output in &decision.outputs {
+            if let OutputValue::Term(term) = output.value
+                && decision.atoms.can_trap()
+            {
+                let kind = AtomKind::Truth(self.atoms.comparison(Relation::Equal, term, term));
+                self.output_traps.push(self.atoms.add(Atom { kind, requires: None }));
+            }
+        }
     }
 
     fn take(&mut self, builder: Collector) {
@@ -88,6 +155,16 @@ impl Catalogue {
         family.mutant(Literal { atom, negated: member % 2 == 1 })
     }
 
+    /// What a mutant of `values` changes.
+    pub fn value_fault(&self, id: MutantId) -> Option<&ValueFault> {
+        self.value_faults.get(id.index().checked_sub(self.first_value())?)
+    }
+
+    /// The id that the first mutant of `values` has.
+    pub(super) fn first_value(&self) -> usize {
+        self.singles.len() - self.value_faults.len()
+    }
+
     /// Every mutant, in order of id.
     pub fn iter(&self) -> impl Iterator<Item = (MutantId, Mutant)> + '_ {
         let singles = self.singles.iter().enumerate().map(|(at, &single)| (MutantId::new(at), single.into()));
@@ -127,6 +204,11 @@ impl From<Single> for Mutant {
 }
 
 impl Tree {
+    /// The position in `roots` of the tree that holds a node of the formula.
+    pub fn tree_of(&self, node: NodeId) -> usize {
+        self.roots.partition_point(|root| root.node < node)
+    }
+
     /// A node of the formula, or a part.
     pub fn node(&self, id: NodeId) -> Node {
         let own = self.formula.nodes();

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::BitOr;
 use std::str::FromStr;
 
-use crate::TreeKind;
+use crate::{Connective, TreeKind};
 
 macro_rules! classes {
     ($($class:ident, $name:literal, $codes:expr, $fault:literal;)*) => {
@@ -17,8 +17,8 @@ macro_rules! classes {
     };
 }
 
-// Each class with its name, the papers' codes that select it (its own first) and its fault. Each preset is a
-// run of rows.
+// Each class with its name, the papers' codes that select it (its own first) and its fault. Each of the presets
+// `general`, `values` and `dnf` is a run of rows.
 classes! {
     ClauseNegation, "clause-negation", ["CNF", "VNF"], "a clause is negated";
     StuckAt, "stuck-at", ["STF"], "a clause is always true, or always false";
@@ -32,6 +32,11 @@ classes! {
     ExpressionNegation, "expression-negation", ["ENF"], "a compound expression is negated";
     LogicalOperator, "logical-operator", ["LRF"], "a logical operator is the wrong one";
     AssociativeShift, "associative-shift", ["ASF"], "operands are grouped wrongly";
+    MissingOperand, "missing-operand", [], "an operand or a sign is left out";
+    ArithmeticOperator, "arithmetic-operator", [], "an arithmetic operator is the wrong one";
+    WrongConstant, "wrong-constant", [], "a number is off by one step";
+    WrongOutcome, "wrong-outcome", [], "a result is the wrong one";
+    MissingBranch, "missing-branch", [], "a conditional always takes one branch, or a rule is left out";
     TermNegation, "term-negation", ["TNF"], "a term is negated";
     LiteralNegation, "literal-negation", ["LNF"], "a literal is negated";
     TermOperator, "term-operator", ["ORF"], "an `&&` is an `||`, or the reverse";
@@ -82,9 +87,20 @@ impl FaultSet {
     /// No class.
     pub const NONE: Self = Self(0);
     /// The preset `general`: Okun's classes, on the decision as written.
-    pub const GENERAL: Self = Self((1 << FaultClass::TermNegation as u32) - 1);
+    pub const GENERAL: Self = Self((1 << FaultClass::MissingOperand as u32) - 1 + Self::RARE_OPERATORS);
+    /// The preset `standard`, which is the default: `general` and `values`.
+    pub const STANDARD: Self = Self((1 << FaultClass::TermNegation as u32) - 1 + Self::RARE_OPERATORS);
+    /// The preset `values`: faults in what is worked out.
+    pub const VALUES: Self = Self(Self::STANDARD.0 - Self::GENERAL.0);
+    /// The preset `common`: `standard` without the classes that bring in another clause, and without `^`, `->` and
+    /// `<->` as wrong operators.
+    pub const COMMON: Self =
+        Self(Self::STANDARD.0 - (0b111 << FaultClass::ClauseReference as u32) - Self::RARE_OPERATORS);
     /// The preset `dnf`: Kobayashi's classes, on the irredundant disjunctive normal form.
-    pub const DNF: Self = Self((1 << FaultClass::OperandReference as u32) - 1 - Self::GENERAL.0);
+    pub const DNF: Self =
+        Self((1 << FaultClass::OperandReference as u32) - (1 << FaultClass::TermNegation as u32));
+    /// Whether `logical-operator` also brings in `^`, `->` and `<->`.
+    const RARE_OPERATORS: u32 = 1 << 31;
 
     /// Whether `class` is chosen.
     pub fn contains(self, class: FaultClass) -> bool {
@@ -96,9 +112,19 @@ impl FaultSet {
         FaultClass::ALL.into_iter().filter(move |&class| self.contains(class))
     }
 
+    /// Whether it has a class of `other`.
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 & !Self::RARE_OPERATORS != 0
+    }
+
+    /// Whether `logical-operator` may bring in `op`.
+    pub(super) fn offers(self, op: Connective) -> bool {
+        matches!(op, Connective::And | Connective::Or) || self.0 & Self::RARE_OPERATORS != 0
+    }
+
     /// Whether a chosen class changes the disjunctive normal form.
     pub fn needs_dnf(self) -> bool {
-        self.0 & Self::DNF.0 != 0
+        self.meets(Self::DNF)
     }
 
     fn named(word: &str) -> Result<Self, FaultSetError> {
@@ -116,7 +142,13 @@ impl FaultSet {
     }
 }
 
-const PRESETS: [(&str, FaultSet); 2] = [("general", FaultSet::GENERAL), ("dnf", FaultSet::DNF)];
+const PRESETS: [(&str, FaultSet); 5] = [
+    ("standard", FaultSet::STANDARD),
+    ("general", FaultSet::GENERAL),
+    ("common", FaultSet::COMMON),
+    ("values", FaultSet::VALUES),
+    ("dnf", FaultSet::DNF),
+];
 
 /// Why a list of fault classes cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -130,7 +162,7 @@ pub enum FaultSetError {
     )]
     AmbiguousCode,
     /// A word that is no preset, class or code.
-    #[error("`{0}` is not a fault class; choose from general, dnf, none, {names}", names = class_names())]
+    #[error("`{0}` is not a fault class; choose from standard, general, values, common, dnf, none, {names}", names = class_names())]
     Unknown(String),
 }
 
@@ -153,12 +185,15 @@ impl fmt::Display for FaultSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (mut names, mut rest) = (Vec::new(), *self);
         for (name, preset) in PRESETS {
-            if self.0 & preset.0 == preset.0 {
+            if rest.0 & preset.0 == preset.0 {
                 names.push(name);
                 rest.0 &= !preset.0;
             }
         }
         names.extend(rest.iter().map(FaultClass::name));
+        if rest.0 & Self::RARE_OPERATORS != 0 && !rest.contains(FaultClass::LogicalOperator) {
+            names.push(FaultClass::LogicalOperator.name());
+        }
         if names.is_empty() { f.pad("none") } else { f.pad(&names.join(",")) }
     }
 }
@@ -171,7 +206,7 @@ impl Default for FaultSet {
 
 impl From<FaultClass> for FaultSet {
     fn from(class: FaultClass) -> Self {
-        Self(1 << class as u32)
+        Self(1 << class as u32 | if class == FaultClass::LogicalOperator { Self::RARE_OPERATORS } else { 0 })
     }
 }
 

@@ -1,38 +1,36 @@
-//! One tree while its mutants are collected. Equal parts are made once, and so are equal mutants of a class.
+//! One form of the decision while its mutants are collected. Equal parts are made once, and so are equal mutants of a class.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::forest::Forest;
 use super::{Family, Insertion, Single, Tree, TreeKind};
 use crate::{AtomId, Connective, FaultClass, FaultSet, Formula, MutantId, Node, NodeId};
 
 pub(super) struct Collector<'a> {
     pub formula: &'a Formula,
     pub parents: Vec<Option<NodeId>>,
+    forest: &'a Forest,
     kind: TreeKind,
     faults: FaultSet,
-    references: std::sync::Arc<[AtomId]>,
     parts: IndexSet<Node, FxBuildHasher>,
     singles: Vec<Single>,
     families: Vec<Family>,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(formula: &'a Formula, kind: TreeKind, faults: FaultSet, references: &[AtomId]) -> Self {
+    pub fn new(forest: &'a Forest, kind: TreeKind, faults: FaultSet) -> Self {
+        let formula = &forest.formula;
         // A clause has three parts and a binary node about nine, so this is seldom outgrown.
         let room = 6 * formula.nodes().len();
         let parts = IndexSet::with_capacity_and_hasher(room, FxBuildHasher);
         let (singles, families) = (Vec::with_capacity(room), Vec::new());
-        Self {
-            formula,
-            parents: formula.parents(),
-            kind,
-            faults,
-            references: references.into(),
-            parts,
-            singles,
-            families,
-        }
+        Self { formula, parents: formula.parents(), forest, kind, faults, parts, singles, families }
+    }
+
+    /// Whether `logical-operator` may bring in `op`.
+    pub fn offers(&self, op: Connective) -> bool {
+        self.faults.offers(op)
     }
 
     pub fn wants(&self, class: FaultClass) -> bool {
@@ -75,13 +73,17 @@ impl<'a> Collector<'a> {
     /// Adds a family if its class is chosen. Its ids are given out later.
     pub fn family(&mut self, class: FaultClass, site: NodeId, insertion: Insertion, excluded: &[AtomId]) {
         if self.wants(class) {
-            let (excluded, first) = (excluded.to_vec(), MutantId::new(0));
+            let references =
+                self.forest.references[self.forest.roots.partition_point(|it| it.node < site)].clone();
+            let excluded =
+                excluded.iter().copied().filter(|atom| references.binary_search(atom).is_ok()).collect();
+            let first = MutantId::new(0);
             self.families.push(Family {
                 class,
                 tree: self.kind,
                 site,
                 insertion,
-                references: self.references.clone(),
+                references,
                 excluded,
                 first,
             });
@@ -102,11 +104,9 @@ impl<'a> Collector<'a> {
             };
             singles.extend((0..group.len()).filter(|&at| !repeats(at)).map(|at| group[at]));
         }
-        let tree = Tree {
-            formula: self.formula.clone(),
-            roots: vec![super::Root::output(self.formula.root())],
-            parts: self.parts.into_iter().collect(),
-        };
+        let Forest { formula, roots, places, .. } = self.forest;
+        let parts = self.parts.into_iter().collect();
+        let tree = Tree { formula: formula.clone(), roots: roots.clone(), places: places.clone(), parts };
         (tree, singles, self.families)
     }
 }

@@ -2,14 +2,15 @@
 //! the old one's `requires`.
 
 use super::collector::Collector;
+use super::steps::Step;
 use crate::{Arithmetic, Atom, AtomKind, Atoms, Decision, FaultClass, FloatFormat, Input, InputId};
-use crate::{Literal, Node, Relation, Sort, Term, TermId, Type, Unary};
+use crate::{Literal, Node, Relation, Sort, Term, TermId, Type, Unary, Unit};
 
 type Comparison = (Relation, TermId, TermId);
 
 pub(super) fn collect(tree: &mut Collector, decision: &Decision, atoms: &mut Atoms) {
     let operands = if tree.wants(FaultClass::OperandReference) { operands(decision) } else { Vec::new() };
-    for (site, literal) in decision.formula.clauses() {
+    for (site, literal) in tree.formula.clauses() {
         let Atom { kind: AtomKind::Compare(relation, left, right), requires } = atoms[literal.atom].clone()
         else {
             continue;
@@ -41,62 +42,38 @@ fn other_relations(atoms: &Atoms, (relation, left, right): Comparison) -> Vec<Co
 fn moved_boundaries(atoms: &mut Atoms, inputs: &[Input], of: Comparison) -> Vec<Comparison> {
     let ((relation, left, right), sort) = (of, atoms.sort(of.2));
     let moved = match sort {
-        Sort::Text | Sort::Decimal => return Vec::new(),
-        Sort::Int => {
-            let one = atoms.add_term(Term::Int { value: 1, text: "1".into() }, sort);
+        Sort::Text => return Vec::new(),
+        Sort::Int | Sort::Decimal => {
+            let one = if sort == Sort::Int {
+                atoms.integer(1)
+            } else {
+                let places = Step::of_comparison(atoms, inputs, [right, left], FloatFormat::F64).places();
+                atoms.add_term(
+                    Term::Decimal { units: 1, places, text: Unit::Decimal(places).spell(1).into() },
+                    sort,
+                )
+            };
             [Arithmetic::Add, Arithmetic::Subtract].map(|op| Term::Binary(op, right, one))
         }
         Sort::Float(format) => {
-            let step = step(atoms, inputs, [right, left], format);
+            let step = format.nearest(Step::of_comparison(atoms, inputs, [right, left], format).0);
+            let step = step.clamp(format.neighbour(0.0, true), format.greatest());
             [step, -step].map(|step| Term::Unary(Unary::Step { bits: step.to_bits() }, right))
         }
     };
     moved.map(|term| (relation, left, atoms.add_term(term, sort))).to_vec()
 }
 
-/// The finest `step` declared on an input of the comparison; else the last decimal place of a side that is a
-/// literal, or of the finest literal inside; else 1.
-fn step(atoms: &Atoms, inputs: &[Input], sides: [TermId; 2], format: FloatFormat) -> f64 {
-    let declared = |input: InputId| match inputs[input.index()].ty {
-        Type::Float(ty) => ty.step,
-        _ => None,
-    };
-    let unsigned = |id: TermId| if let Term::Unary(Unary::Negate, inner) = atoms[id] { inner } else { id };
-    let place = |id: TermId| match &atoms[id] {
-        Term::Float { bits, text } => last_place(text).or_else(|| last_place_of_value(*bits, atoms.sort(id))),
-        _ => None,
-    };
-    let written = || {
-        let inside = || atoms.subterms(sides).into_iter().filter_map(place).min();
-        let exponent = sides.into_iter().find_map(|side| place(unsigned(side))).or_else(inside)?;
-        format.parse(&format!("1e{exponent}"))
-    };
-    let step = atoms.inputs_of(sides).into_iter().filter_map(declared).reduce(f64::min).or_else(written);
-    format.nearest(step.unwrap_or(1.0)).clamp(format.neighbour(0.0, true), format.greatest())
-}
-
-/// The power of ten of a decimal literal's last digit.
-fn last_place(text: &str) -> Option<i32> {
-    let text = text.trim_start_matches('-').replace('_', "");
-    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
-    if digits.is_empty() || !digits.chars().all(|c| c.is_ascii_digit() || c == '.') {
-        return None;
-    }
-    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    exponent.parse::<i32>().ok()?.checked_sub(decimals.try_into().ok()?)
-}
-
-/// A named constant counts as its shortest decimal.
-fn last_place_of_value(bits: u64, sort: Sort) -> Option<i32> {
-    let Sort::Float(format) = sort else { return None };
-    let text = format.shortest(f64::from_bits(bits));
-    last_place(text.strip_suffix(".0").unwrap_or(&text))
-}
-
 /// The inputs inside the decision's own comparisons.
 fn operands(decision: &Decision) -> Vec<InputId> {
     let atoms = &decision.atoms;
     atoms.inputs_of(decision.formula.clauses().flat_map(|(_, literal)| atoms[literal.atom].kind.sides()))
+}
+
+/// The operands of arithmetic. What is inside a conditional or behind a name is not the comparison's own.
+fn own_operands(term: &Term) -> impl Iterator<Item = TermId> + use<> {
+    let is_arithmetic = matches!(term, Term::Unary(..) | Term::Binary(..));
+    term.operands().filter(move |_| is_arithmetic)
 }
 
 fn same_type(a: &Type, b: &Type) -> bool {
@@ -119,7 +96,7 @@ fn other_operands(
         // The way down to the term in hand: each term on it, and which of its operands comes next.
         let mut path = vec![(root, 0)];
         while let Some((id, next)) = path.pop() {
-            if let Some(operand) = atoms[id].operands().nth(next) {
+            if let Some(operand) = own_operands(&atoms[id]).nth(next) {
                 path.extend([(id, next + 1), (operand, 0)]);
             } else if let Term::Input(input) = atoms[id] {
                 let fits = |other: &&InputId| same_type(&inputs[input.index()].ty, &inputs[other.index()].ty);
@@ -155,7 +132,7 @@ impl Decision {
         let mut counts: Vec<(u64, u64)> = Vec::new();
         for (_, term, _) in self.atoms.terms() {
             let own = (u64::from(matches!(term, Term::Input(_))), 0u64);
-            let below = term.operands().map(|operand| counts[operand.index()]);
+            let below = own_operands(term).map(|operand| counts[operand.index()]);
             let (inputs, rebuilt) =
                 below.fold(own, |a, b| (a.0.saturating_add(b.0), a.1.saturating_add(b.1)));
             counts.push((inputs, rebuilt.saturating_add(inputs)));

@@ -18,9 +18,9 @@ impl Decision {
     }
 }
 
-pub(super) fn collect(tree: &mut Collector, mutants: &[Formula]) {
+pub(super) fn collect(tree: &mut Collector, own: &Formula, mutants: &[Formula]) {
     for mutant in mutants {
-        let (site, root) = difference(tree.formula, mutant);
+        let (site, root) = difference(own, mutant);
         tree.single(FaultClass::Custom, site, |tree| copy(tree, mutant, root));
     }
 }

@@ -4,15 +4,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Catalogue, TreeKind};
-use crate::{FaultClass, MutantId, NodeId};
+use crate::{Connective, FaultClass, FaultSet, MutantId, Node, NodeId};
 
 /// A mutant's stable name, such as `w7.stuck-at.2`: the tree (`w` as written, `d` the DNF) with the site's
-/// node, the class, and which of that class's replacements at the site it is, counted from 1.
+/// node, or `v` with the number of a value and its place; then the class, and which of that class's replacements at the site it is, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MutantLabel {
     /// The class, which also tells the tree.
     pub class: FaultClass,
-    /// The site.
+    /// The site, or for `values` its number.
     pub site: NodeId,
     /// The replacement's place, counted from 0.
     pub replacement: usize,
@@ -24,7 +24,11 @@ pub struct MutantLabel {
 pub struct LabelError(String);
 
 fn letter(class: FaultClass) -> char {
-    if class.tree() == TreeKind::Dnf { 'd' } else { 'w' }
+    match class.tree() {
+        TreeKind::Dnf => 'd',
+        TreeKind::Written if FaultSet::VALUES.contains(class) => 'v',
+        TreeKind::Written => 'w',
+    }
 }
 
 impl fmt::Display for MutantLabel {
@@ -52,23 +56,49 @@ impl Catalogue {
     /// A mutant's stable name.
     pub fn label(&self, id: MutantId) -> MutantLabel {
         let mutant = self.get(id);
-        let replacement = id.index() - self.group(mutant.class, mutant.site).start;
-        MutantLabel { class: mutant.class, site: mutant.site, replacement }
+        let (class, site) =
+            (mutant.class, self.value_fault(id).map_or(mutant.site, |it| NodeId::new(it.site)));
+        let at = id.index() - self.group(class, site).start;
+        MutantLabel { class, site, replacement: at + if at > 0 { self.left_out(class, site) } else { 0 } }
+    }
+
+    /// How many operators `common` leaves out after the first replacement at a site, where they would change the
+    /// names of the reparsed texts that follow.
+    fn left_out(&self, class: FaultClass, site: NodeId) -> usize {
+        let is_lean = class == FaultClass::LogicalOperator && !self.faults.offers(Connective::Xor);
+        let is_chain =
+            || matches!(self.trees[0].node(site), Node::Binary(Connective::And | Connective::Or, ..));
+        if is_lean && is_chain() { Connective::ALL.len() - 2 } else { 0 }
     }
 
     /// The mutant with this name, if the catalogue has it.
     pub fn find(&self, label: &MutantLabel) -> Option<MutantId> {
-        self.group(label.class, label.site).nth(label.replacement).map(MutantId::new)
+        let group = self.group(label.class, label.site);
+        let left_out = if label.replacement > 0 && !group.is_empty() {
+            self.left_out(label.class, label.site)
+        } else {
+            0
+        };
+        let at = label.replacement.checked_sub(left_out).filter(|&at| at > 0 || left_out == 0)?;
+        group.clone().nth(at).map(MutantId::new)
     }
 
     /// The ids of the mutants of one class at one site.
     pub fn group(&self, class: FaultClass, site: NodeId) -> std::ops::Range<usize> {
+        let (singles, values) = self.singles.split_at(self.first_value());
+        if FaultSet::VALUES.contains(class) {
+            let first = self.value_faults.partition_point(|fault| fault.site < site.index());
+            let own = &values[first..self.value_faults.partition_point(|fault| fault.site <= site.index())];
+            let start = singles.len() + first;
+            return start + own.partition_point(|it| it.class < class)
+                ..start + own.partition_point(|it| it.class <= class);
+        }
         let key = (class.tree(), site, class);
         if let Ok(at) = self.families.binary_search_by_key(&key, |f| (f.tree, f.site, f.class)) {
             let family = &self.families[at];
             return family.first.index()..family.first.index() + self.family_len(family);
         }
-        let start = self.singles.partition_point(|s| (s.tree, s.site, s.class) < key);
-        start..self.singles.partition_point(|s| (s.tree, s.site, s.class) <= key)
+        let start = singles.partition_point(|s| (s.tree, s.site, s.class) < key);
+        start..singles.partition_point(|s| (s.tree, s.site, s.class) <= key)
     }
 }

@@ -36,8 +36,10 @@ fn operator_faults(tree: &mut Collector, site: NodeId, op: Connective, left: Nod
         let class = if is_clause { FaultClass::MissingClause } else { FaultClass::MissingExpression };
         tree.single(class, site, |_| kept);
     }
-    for other in Connective::ALL.into_iter().filter(|&other| other != op) {
-        tree.single(FaultClass::LogicalOperator, site, |tree| tree.join(other, left, right));
+    for other in Connective::ALL {
+        if other != op && tree.offers(other) {
+            tree.single(FaultClass::LogicalOperator, site, |tree| tree.join(other, left, right));
+        }
     }
 }
 

@@ -10,12 +10,19 @@ mod collector;
 mod comparisons;
 mod custom;
 mod dnf;
+mod forest;
 mod label;
 mod logical;
+mod places;
 mod reparsed;
+mod steps;
+mod values;
+mod variants;
 
 pub use class::{FaultClass, FaultSet, FaultSetError};
 pub use label::{LabelError, MutantLabel};
+pub(crate) use places::Place;
+pub use values::{ValueChange, ValueFault};
 
 use std::sync::Arc;
 
@@ -32,16 +39,22 @@ pub struct Catalogue {
     pub references: Vec<AtomId>,
     /// The decision as written; then its DNF, if a class needs it.
     pub trees: Vec<Tree>,
-    /// The mutants held one by one, in order of tree, site and class. The one at position `i` has the id `i`.
+    /// The mutants held one by one, in order of tree, site and class, and then those of `values`. The one at
+    /// position `i` has the id `i`.
     pub singles: Vec<Single>,
     /// The other mutants, in order of id.
     pub families: Vec<Family>,
+    /// For each output that is no condition and may trap, an atom that traps where it does.
+    pub(crate) output_traps: Vec<AtomId>,
+    /// What each of the last of `singles` is, as far as those are of `values`.
+    value_faults: Vec<ValueFault>,
 }
 
 /// Which form of the decision a tree is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum TreeKind {
-    /// As written: `trees[0]`.
+    /// As written: `trees[0]`. It starts with the decision's formula. Then come trees for faults inside `let`s and, if
+    /// any mutant is a miter, the root `false` that it replaces with the atom which says that an output differs.
     Written,
     /// The irredundant disjunctive normal form: `trees[1]`. Its terms are evaluated on the atoms' values
     /// alone: in it nothing traps, and an atom that would trap is false.
@@ -55,6 +68,8 @@ pub struct Tree {
     pub formula: Formula,
     /// One for each tree of `formula`, in order.
     pub roots: Vec<Root>,
+    /// Where each of those is written.
+    pub(crate) places: Vec<Place>,
     /// More nodes, children first, whose ids go on from those of `formula`. They may share children, and
     /// may have nodes of `formula` as children, which then stand for their unchanged subtrees.
     pub parts: Vec<Node>,
@@ -70,13 +85,6 @@ pub struct Root {
     /// An atom that holds where the tree's other value changes an output, and traps where it makes one trap. There
     /// is none if the tree is an output and nothing else.
     pub flipped: Option<AtomId>,
-}
-
-impl Root {
-    /// The root of a tree that is an output and nothing else.
-    fn output(node: NodeId) -> Self {
-        Self { node, reached: None, flipped: None }
-    }
 }
 
 /// A mutant that is held by itself.

@@ -4,7 +4,8 @@
 //! are.
 
 use super::{Printer, View};
-use crate::{Catalogue, Decision, Formula, MutantId, Node, NodeId, TreeKind};
+use crate::model::lowering::Lowering;
+use crate::{Catalogue, Decision, FaultClass, Formula, MutantId, Node, NodeId, Place, TreeKind, ValueFault};
 
 /// Texts up to this many characters are shown whole, since two of them fit on a line.
 const SHORT: usize = 48;
@@ -14,11 +15,17 @@ const CONTEXT: usize = 2;
 const ENDS: usize = 5;
 
 impl Catalogue {
-    /// The whole mutant, in the specification language.
+    /// The mutant in the specification language: the whole decision if that is one expression, and else the
+    /// condition or value that it changes, after the name of its statement.
     pub fn mutant_text(&self, decision: &Decision, id: MutantId) -> String {
-        let mutant = self.get(id);
-        let tree = self.tree(mutant.tree);
-        self.printer(decision).view(&View::mutated(tree, &mutant), tree.formula.root())
+        let (mutant, printer) = (self.get(id), self.printer(decision));
+        let (tree, at) = (self.tree(mutant.tree), self.tree(mutant.tree).tree_of(mutant.site));
+        let (place, text) = match (self.value_fault(id), self.own_miter(decision, id)) {
+            (Some(&ValueFault { place, statement: Some(term), .. }), _) => (place, printer.value(term)),
+            (_, Some(own)) => (own.0, own.1[1].clone()),
+            _ => (tree.places[at], printer.view(&View::mutated(tree, &mutant), tree.roots[at].node)),
+        };
+        place.name(decision).map_or(text.clone(), |name| format!("{name}: {text}"))
     }
 
     /// The DNF, in the specification language, if the catalogue was given one.
@@ -30,17 +37,36 @@ impl Catalogue {
     pub fn change(&self, decision: &Decision, id: MutantId) -> String {
         let (mutant, printer) = (self.get(id), self.printer(decision));
         let (tree, site) = (self.tree(mutant.tree), mutant.site);
-        let [before, after] = shortened(
-            [View::of(&tree.formula), View::mutated(tree, &mutant)].map(|it| printer.view(&it, site)),
-        );
-        [&quoted(&before), &occurrence(&tree.formula, site), " → ", &quoted(&after)].concat()
+        let (place, texts, nth) = match (self.value_fault(id), self.own_miter(decision, id)) {
+            (Some(fault), _) => (fault.place, fault.shown.map(|term| printer.value(term)), fault.occurrence),
+            (_, Some((place, texts))) => (place, texts, None),
+            _ => {
+                let place = tree.places[tree.tree_of(site)];
+                let views = [View::of(&tree.formula), View::mutated(tree, &mutant)];
+                let is_beside = |other| tree.places[tree.tree_of(other)] == place;
+                (place, views.map(|it| printer.view(&it, site)), occurrence(&tree.formula, site, is_beside))
+            }
+        };
+        let [before, after] = shortened(texts);
+        [&quoted(&before), &numbered(nth), " → ", &quoted(&after), &place.words(decision)].concat()
+    }
+
+    /// For a mutant of the user's own that is a miter, the output that it changes, and that before and after.
+    fn own_miter(&self, decision: &Decision, id: MutantId) -> Option<(Place, [String; 2])> {
+        (self.get(id).class == FaultClass::Custom && !decision.is_formula()).then_some(())?;
+        let (output, mutant) = decision.mutants[self.label(id).replacement];
+        let (mut atoms, mut lowering) =
+            (decision.atoms.clone(), Lowering::new(&decision.graph, &decision.inputs));
+        let terms = [decision.outputs[output].operation, mutant].map(|it| lowering.term(it, &mut atoms));
+        let printer = Printer { atoms: &atoms, ..decision.printer() };
+        Some((Place::of_output(output), terms.map(|term| printer.value(term))))
     }
 }
 
 impl Printer<'_> {
     /// A clause as prose names it: quoted, and numbered if the formula has it more than once.
     pub fn clause(&self, formula: &Formula, clause: NodeId) -> String {
-        quoted(&self.node(formula, clause)) + &occurrence(formula, clause)
+        quoted(&self.node(formula, clause)) + &numbered(occurrence(formula, clause, |_| true))
     }
 }
 
@@ -49,15 +75,24 @@ pub fn describe_change(before: &str, after: &str) -> String {
     format!("{} → {}", quoted(before), if after.is_empty() { "nothing".into() } else { quoted(after) })
 }
 
-fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     if text.contains('`') { ["`` ", text, " ``"] } else { ["`", text, "`"] }.concat()
 }
 
-/// Which of the clauses that read the same `node` is, as in ` (2nd)`, if there are several.
-fn occurrence(formula: &Formula, node: NodeId) -> String {
-    let mut alike = formula.clauses().filter(|&(_, literal)| formula[node] == Node::Clause(literal));
-    let nth = alike.position(|(other, _)| other == node).map(|at| at + 1);
-    let Some(nth) = nth.filter(|&nth| nth > 1 || alike.next().is_some()) else { return String::new() };
+/// Which of the clauses that read the same `node` is, among those that `counts`, if there are several.
+fn occurrence(formula: &Formula, node: NodeId, counts: impl Fn(NodeId) -> bool) -> Option<usize> {
+    let mut alike =
+        formula.clauses().filter(|&(other, it)| formula[node] == Node::Clause(it) && counts(other));
+    let nth = alike.position(|(other, _)| other == node)? + 1;
+    (nth > 1 || alike.next().is_some()).then_some(nth)
+}
+
+fn numbered(nth: Option<usize>) -> String {
+    nth.map_or(String::new(), |nth| format!(" ({})", ordinal(nth)))
+}
+
+/// `1st`, `2nd` and so on.
+pub(crate) fn ordinal(nth: usize) -> String {
     let ending = match (nth % 10, nth % 100) {
         (_, 11..=13) => "th",
         (1, _) => "st",
@@ -65,7 +100,7 @@ fn occurrence(formula: &Formula, node: NodeId) -> String {
         (3, _) => "rd",
         _ => "th",
     };
-    format!(" ({nth}{ending})")
+    format!("{nth}{ending}")
 }
 
 fn shortened(texts: [String; 2]) -> [String; 2] {

@@ -8,6 +8,7 @@ mod types;
 use std::ops::Range;
 
 pub use change::describe_change;
+pub(crate) use change::{ordinal, quoted};
 
 use crate::edit::View;
 use crate::{AtomId, AtomKind, Atoms, Catalogue, Decision, Formula, Input, InputId, Literal, NodeId};
@@ -62,7 +63,7 @@ impl Printer<'_> {
             AtomKind::Compare(relation, left, right) => {
                 [left, right].map(|it| self.side(it)).join(relation.spaced())
             }
-            AtomKind::Truth(term) => self.side(term),
+            AtomKind::Truth(term) => self.form(term).fitted(crate::spec::Level::Atom as u8),
         };
         match (&atom.requires, atom.kind) {
             (Some(condition), _) => format!("{not}({text} requires {})", self.formula(condition)),

@@ -5,21 +5,44 @@ use rustc_hash::FxHashMap;
 
 use super::Printer;
 use crate::edit::Form;
+use crate::edit::Syntax;
+use crate::eval::closure;
 use crate::spec::Level::{self, Atom, Prefix, Product, Shift, Sum};
-use crate::{Arithmetic, Number, Sort, Term, TermId, Unary};
+use crate::{Arithmetic, Connective, Number, Sort, Term, TermId, Unary};
 
 impl Printer<'_> {
-    /// One side of a comparison.
-    pub(super) fn side(&self, root: TermId) -> String {
+    /// A term by itself.
+    pub fn value(&self, root: TermId) -> String {
+        self.form(root).before.into_owned()
+    }
+
+    pub(super) fn form(&self, root: TermId) -> Form {
+        let shown = |id: TermId, pending: &mut Vec<TermId>| match self.atoms[id] {
+            Term::Named { index, .. } => pending.extend(index),
+            ref term => pending.extend(term.operands()),
+        };
         let mut forms = FxHashMap::default();
-        for id in self.atoms.subterms([root]) {
+        for id in closure([root], shown) {
             let form = self.term(id, |operand| Form::clone(&forms[&operand]));
             forms.insert(id, form);
         }
+        forms.remove(&root).expect("the root is among them")
+    }
+
+    /// One side of a comparison.
+    pub(super) fn side(&self, root: TermId) -> String {
+        self.as_side(root, self.form(root))
+    }
+
+    fn as_side(&self, root: TermId, form: Form) -> String {
         // `~` is also a spelling of `!`, so the language wants it in parentheses at the start of a side.
-        let mut leftmost = std::iter::successors(Some(root), |&id| self.atoms[id].operands().next());
+        let first = |&id: &TermId| match self.atoms[id] {
+            Term::Unary(_, left) | Term::Binary(_, left, _) => Some(left),
+            _ => None,
+        };
+        let mut leftmost = std::iter::successors(Some(root), first);
         let has_complement = leftmost.any(|id| matches!(self.atoms[id], Term::Unary(Unary::Complement, _)));
-        forms[&root].clone().fitted(if has_complement { Atom } else { Sum } as u8)
+        form.fitted(if has_complement { Atom } else { Sum } as u8)
     }
 
     /// One term, given the text `of` each inside it.
@@ -40,14 +63,46 @@ impl Printer<'_> {
             Term::Unary(Unary::Step { bits }, operand) => {
                 Form::text(self.step(id, operand, f64::from_bits(bits), of), Sum as u8)
             }
-            Term::Unary(Unary::Scale(_) | Unary::Round(_), _)
-            | Term::Compare(..)
-            | Term::If(..)
-            | Term::Trap
-            | Term::Named { .. } => Form::text("…", Atom as u8),
+            Term::Unary(Unary::Scale(_), operand) => of(operand),
+            Term::Unary(Unary::Round(places), operand) => {
+                Form::text(format!("round({}, {places})", of(operand).before), Atom as u8)
+            }
+            Term::Compare(relation, left, right) => {
+                let sides = [left, right].map(|side| self.as_side(side, of(side)));
+                Form::text(sides.join(relation.spaced()), Level::Compare as u8)
+            }
+            Term::If(test, then, otherwise) => self.conditional([test, then, otherwise], of),
+            Term::Trap => Form::text("unspecified", Atom as u8),
+            Term::Named { ref name, index, .. } => {
+                let index = index.map_or(String::new(), |index| format!("[{}]", of(index).before));
+                Form::text(format!("{name}{index}"), Atom as u8)
+            }
             Term::Binary(op, left, right) => {
                 let is_chain = matches!(self.atoms[left], Term::Binary(inner, ..) if inner == op);
                 operator(op, is_chain).of([of(left), of(right)])
+            }
+        }
+    }
+
+    /// A conditional, or the logical operator that it stands for.
+    fn conditional(&self, [test, then, otherwise]: [TermId; 3], of: impl Fn(TermId) -> Form) -> Form {
+        let truth = |id: TermId| [false, true].into_iter().find(|&it| self.atoms[id] == Term::truth(it));
+        let join =
+            |op, right| self.connective(op, false).expect("the language has each").of([of(test), of(right)]);
+        match (truth(then), truth(otherwise)) {
+            (Some(false), Some(true)) => self.negation().of([of(test)]),
+            (None, Some(false)) => join(Connective::And, then),
+            (None, Some(true)) => join(Connective::Implies, then),
+            (Some(true), None) => join(Connective::Or, otherwise),
+            _ if self.atoms[otherwise] == Term::Trap => {
+                Form::text(format!("({} requires {})", of(then).before, of(test).before), Atom as u8)
+            }
+            _ => {
+                let [test, then] = [test, then].map(|it| of(it).fitted(Level::Iff as u8));
+                Form::text(
+                    format!("if {test} then {then} else {}", of(otherwise).before),
+                    Level::Bracket as u8,
+                )
             }
         }
     }

@@ -51,7 +51,7 @@ fn general(decision: &Decision) -> Catalogue {
     Catalogue::new(decision, FaultSet::GENERAL | FaultClass::OperandReference.into(), None)
 }
 
-/// Holds the edit of each mutant to the mutant, on the whole domain. Gives how many have none.
+/// Holds the edit of each mutant to the mutant, on the whole domain. Gives how many have none, but for those in the definition of a `let`.
 fn check(
     text: &str,
     decision: &Decision,
@@ -73,7 +73,9 @@ fn check(
             assert_eq!(outcome, right, "{}\n{}\n{mutant:?}", decision.text, again.text);
         }
     });
-    catalogue.len() - checked.count()
+    let end = decision.formula.root();
+    catalogue.iter().filter(|(_, it)| it.tree == faultcut_logic::TreeKind::Dnf || it.site <= end).count()
+        - checked.count()
 }
 
 fn check_specification(text: &str, notation: Notation) {

@@ -90,7 +90,7 @@ fn listed_columns_are_those_of_the_listed_points_across_blocks() {
                 (x / y > 0 || z * z > x + 20) && (a ^ (f >= 1.5)) && (b requires z != 4)";
     let decision = Decision::parse(text).unwrap();
     let catalogue = Catalogue::new(&decision, "stuck-at,RRF".parse().unwrap(), None);
-    let enumeration = Enumeration::new(&decision.inputs, &catalogue.atoms).unwrap();
+    let enumeration = Enumeration::new(&decision, &catalogue.atoms).unwrap();
     let mut first = 0;
     for block in KillMatrix::enumerated_blocks(&decision, &catalogue, &enumeration) {
         let points: Vec<_> = (first..first + block.len()).map(|point| enumeration.point(point)).collect();

@@ -10,3 +10,4 @@ mod printing;
 mod reparsing;
 mod replaying;
 mod spec;
+mod values;

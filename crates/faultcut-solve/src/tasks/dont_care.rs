@@ -66,7 +66,7 @@ impl<'a> DontCareFiller<'a> {
             kind => decision.atoms.inputs_of(kind.sides()),
         };
         let supports = decision.atoms.iter().map(|(_, atom)| support(atom.kind)).collect();
-        let choices = Enumeration::choices(&decision.inputs, &catalogue.atoms, MOST_TRIED);
+        let choices = Enumeration::choices(decision, &catalogue.atoms, MOST_TRIED);
         let evaluator = Evaluator::new(&decision.atoms);
         Self { decision, catalogue, budget, evaluator, choices, supports, solver: None }
     }

@@ -190,7 +190,10 @@ fn a_missing_clause_is_a_stuck_one_except_after_an_implication() {
 fn bmis_detects_every_stuck_at_fault_of_an_irredundant_sum() {
     for Case { decision, catalogue: converted, .. } in cases() {
         let formula = converted.tree(TreeKind::Dnf).formula.clone();
-        let (sum, budget) = (Decision { formula, ..decision }, Budget::default());
+        let mut sum = Decision { formula, ..decision };
+        sum.conditions[0].root = sum.formula.root();
+        sum.outputs[0].value = faultcut_logic::OutputValue::Condition(sum.formula.root());
+        let budget = Budget::default();
         let tests = pick(&sum, &catalogue(&sum, FaultSet::DNF, &budget).unwrap(), Strategy::Bmis, &budget)
             .unwrap()
             .suite

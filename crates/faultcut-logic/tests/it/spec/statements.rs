@@ -43,7 +43,7 @@ fn a_statement_goes_on_in_brackets_and_around_an_operator() {
 
 /// All of a decision but its place in the text.
 fn meaning(decision: Decision) -> String {
-    format!("{:?}", Decision { spans: Default::default(), ..decision })
+    format!("{:?}", Decision { spans: Default::default(), graph: Default::default(), ..decision })
 }
 
 #[test]

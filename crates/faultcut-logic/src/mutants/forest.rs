@@ -1,0 +1,196 @@
+//! The trees that `general` changes: the decision's conditions, and then more for faults inside `let`s.
+//!
+//! A `let` that is written out is part of each condition that uses it, so its faults at each use are there already,
+//! and it gets a tree for those at its definition. With a shared `let` it is the other way round.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::Root;
+use super::places::{Place, Places, Statement};
+use super::variants::{Variants, WrittenUse};
+use crate::{
+    AtomId, Connective, Decision, Formula, Kind, Node, NodeId, OperationId, Operator, TermId, Writing,
+};
+
+/// Trees, with what is known of each.
+#[derive(Default)]
+pub(super) struct Forest {
+    pub formula: Formula,
+    pub roots: Vec<Root>,
+    pub places: Vec<Place>,
+    /// The atoms that a fault may bring into each.
+    pub references: Vec<Arc<[AtomId]>>,
+    /// For each operation that is the atom of a clause of the decision's own, that clause.
+    pub clauses: FxHashMap<OperationId, NodeId>,
+}
+
+impl Forest {
+    /// One tree that is an output and nothing else.
+    pub fn of_formula(formula: Formula, references: &[AtomId]) -> Self {
+        let roots = vec![Root { node: formula.root(), reached: None, flipped: None }];
+        let (places, references) = (vec![Place::default()], vec![references.into()]);
+        Self { formula, roots, places, references, ..Self::default() }
+    }
+
+    /// The conditions of the decision and, with `in_lets`, the further trees.
+    pub fn new(variants: &mut Variants, places: &Places, in_lets: bool) -> Self {
+        let decision = variants.decision;
+        let mut builder = ForestBuilder { variants, places, forest: Self::default(), operations: Vec::new() };
+        builder.add_conditions();
+        if in_lets {
+            builder.add_definitions();
+            builder.add_uses();
+        }
+        let ForestBuilder { mut forest, operations, .. } = builder;
+        let references = References::new(decision, &forest);
+        forest.references = operations.into_iter().map(|operation| references.of(operation)).collect();
+        forest
+    }
+
+    /// Adds the root `false` that a miter replaces, and gives it.
+    pub fn add_miter_site(&mut self) -> NodeId {
+        let node = self.formula.push(Node::Constant(false), Writing::default());
+        self.roots.push(Root { node, reached: None, flipped: None });
+        self.places.push(Place::default());
+        self.references.push(Arc::default());
+        node
+    }
+}
+
+struct ForestBuilder<'b, 'a> {
+    variants: &'b mut Variants<'a>,
+    places: &'b Places,
+    forest: Forest,
+    /// For each tree, the operation that it was made from.
+    operations: Vec<OperationId>,
+}
+
+impl ForestBuilder<'_, '_> {
+    fn add_conditions(&mut self) {
+        let decision = self.variants.decision;
+        for condition in &decision.conditions {
+            let (id, first) = (condition.operation, self.forest.formula.nodes().len());
+            let flipped =
+                (!self.variants.users[id.index()].is_empty()).then(|| self.variants.flip(&[id], None));
+            for (at, mut origin) in
+                self.add(id, condition.reached, flipped, self.places.of(id)).into_iter().enumerate()
+            {
+                let node = NodeId::new(first + at);
+                if matches!(self.forest.formula[node], Node::Clause(_)) {
+                    while decision.graph.is_inner(&decision.graph[origin]) {
+                        origin = decision.graph[origin].operands[0];
+                    }
+                    self.forest.clauses.insert(origin, node);
+                }
+            }
+        }
+        debug_assert_eq!(self.forest.formula, decision.formula);
+    }
+
+    fn add_definitions(&mut self) {
+        let graph = self.variants.lowering.graph;
+        for (definition, uses) in self.places.uses.iter().enumerate().filter(|(_, uses)| uses.len() > 1) {
+            let first = &graph[uses[0].1[0]];
+            if !graph.is_inner(first) {
+                continue;
+            }
+            // A copy that is only required changes with the definition too.
+            let is_copy = |id: &OperationId| graph[*id].used() == Some(definition);
+            let copies: Vec<_> = graph.iter().map(|(id, _)| id).filter(is_copy).collect();
+            let (reached, flipped) = (self.reached(&copies), self.variants.flip(&copies, None));
+            let place = Place { statement: Statement::Definition(definition), at_use: None };
+            let reached = self.variants.atoms.unless_true(reached);
+            self.add(first.operands[0], reached, Some(flipped), place);
+        }
+    }
+
+    fn add_uses(&mut self) {
+        let (decision, places) = (self.variants.decision, self.places);
+        let graph = &decision.graph;
+        let mut reached_uses: FxHashMap<WrittenUse, TermId> = FxHashMap::default();
+        for id in decision.conditions.iter().map(|condition| condition.operation) {
+            for (place, used) in places.at_each_use(id, graph[id].owner) {
+                let copies = &places.uses[used.0][place.at_use.unwrap_or_default()].1;
+                let outside = *reached_uses.entry(used).or_insert_with(|| self.reached(copies));
+                let Variants { lowering, atoms, .. } = self.variants;
+                let inside = lowering.reached(&graph[copies[0]].operands, &[id], atoms)[0];
+                let reached = atoms.join(Connective::And, outside, inside);
+                let (reached, flipped) = (atoms.unless_true(reached), self.variants.flip(&[id], Some(used)));
+                self.add(id, reached, Some(flipped), place);
+            }
+        }
+    }
+
+    /// Where any of `operations` is evaluated.
+    fn reached(&mut self, operations: &[OperationId]) -> TermId {
+        let Variants { decision, lowering, atoms, .. } = self.variants;
+        let outputs: Vec<_> = decision.outputs.iter().map(|output| output.operation).collect();
+        let each = lowering.reached(&outputs, operations, atoms);
+        each.into_iter().reduce(|a, b| atoms.join(Connective::Or, a, b)).expect("a use has a copy")
+    }
+
+    /// Adds a tree, and gives the operation that each of its nodes is.
+    fn add(
+        &mut self,
+        id: OperationId,
+        reached: Option<AtomId>,
+        flipped: Option<AtomId>,
+        place: Place,
+    ) -> Vec<OperationId> {
+        let origins = self.variants.lowering.tree(id, &mut self.forest.formula, self.variants.atoms);
+        self.forest.roots.push(Root { node: self.forest.formula.root(), reached, flipped });
+        self.forest.places.push(place);
+        self.operations.push(id);
+        origins
+    }
+}
+
+/// For each truth value of a graph, the atoms that a fault in it may bring in.
+struct References(Vec<FixedBitSet>);
+
+impl References {
+    /// Those are its own, through every conditional and `let` that is a truth value. The test and branches of such
+    /// a conditional have those of the condition that it is in, and an output has those of the other outputs.
+    fn new(decision: &Decision, forest: &Forest) -> Self {
+        let graph = &*decision.graph;
+        let mut sets = vec![FixedBitSet::new(); graph.operations.len()];
+        let parts = |id: OperationId| {
+            let operation = &graph[id];
+            let count = match operation.operator {
+                _ if operation.kind != Kind::Truth => 0,
+                Operator::If if operation.is_written => 3,
+                Operator::Use(_) | Operator::Requires => 1,
+                _ if graph.is_inner(operation) => operation.operands.len(),
+                _ => 0,
+            };
+            &operation.operands[..count]
+        };
+        for (id, _) in graph.iter() {
+            let (earlier, own) = sets.split_at_mut(id.index());
+            parts(id).iter().for_each(|part| own[0].union_with(&earlier[part.index()]));
+            if let Some(Node::Clause(literal)) = forest.clauses.get(&id).map(|&node| forest.formula[node])
+                && parts(id).is_empty()
+            {
+                own[0].grow_and_insert(literal.atom.index());
+            }
+        }
+        let mut around = vec![FixedBitSet::new(); sets.len()];
+        let mut shared = FixedBitSet::new();
+        decision.outputs.iter().for_each(|output| shared.union_with(&sets[output.operation.index()]));
+        decision.outputs.iter().for_each(|output| around[output.operation.index()].clone_from(&shared));
+        for (id, operation) in graph.iter().rev() {
+            sets[id.index()].union_with(&around[id.index()]);
+            if !matches!(operation.operator, Operator::Use(_)) {
+                parts(id).iter().for_each(|part| around[part.index()].clone_from(&sets[id.index()]));
+            }
+        }
+        Self(sets)
+    }
+
+    fn of(&self, id: OperationId) -> Arc<[AtomId]> {
+        self.0[id.index()].ones().map(AtomId::new).collect()
+    }
+}

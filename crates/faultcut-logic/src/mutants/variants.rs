@@ -1,0 +1,124 @@
+//! Variants of a decision's graph: the terms that it has with some operations changed, and the miter that tells
+//! where a variant's outputs differ from the decision's.
+//!
+//! Only what depends on a change is made again, and it shares every other term with the decision.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::edit::Span;
+use crate::model::lowering::Lowering;
+use crate::{Arithmetic, Atom, AtomId, AtomKind, Atoms, Connective, Decision, OperationId, Relation, Sort};
+use crate::{Term, TermId};
+
+/// The new term of each operation that has one.
+pub(super) type Variant = FxHashMap<OperationId, TermId>;
+
+/// One written use of a definition: the position of that, and the text of the use.
+pub(super) type WrittenUse = (usize, Span);
+
+pub(super) struct Variants<'a> {
+    pub decision: &'a Decision,
+    pub lowering: Lowering<'a>,
+    pub atoms: &'a mut Atoms,
+    /// For each operation, those that have it as an operand and that an output may need.
+    pub users: Vec<SmallVec<[OperationId; 2]>>,
+}
+
+impl<'a> Variants<'a> {
+    pub fn new(decision: &'a Decision, atoms: &'a mut Atoms) -> Self {
+        let graph = &*decision.graph;
+        let mut users = vec![SmallVec::new(); graph.operations.len()];
+        let outputs = BTreeSet::from_iter(decision.outputs.iter().map(|output| output.operation));
+        for (id, operation) in graph.iter().rev() {
+            if outputs.contains(&id) || !users[id.index()].is_empty() {
+                operation.operands.iter().for_each(|operand| users[operand.index()].push(id));
+            }
+        }
+        Self { decision, lowering: Lowering::new(graph, &decision.inputs), atoms, users }
+    }
+
+    /// The term that an operation has in the decision.
+    pub fn term(&mut self, id: OperationId) -> TermId {
+        self.lowering.term(id, self.atoms)
+    }
+
+    /// Carries the changes in `variant` on towards the outputs. With `only`, a change inside that definition
+    /// leaves it through that use alone. If all the changes come to one operation that `ends` accepts, they are
+    /// carried no further, and that is returned.
+    pub fn propagate(
+        &mut self,
+        variant: &mut Variant,
+        only: Option<WrittenUse>,
+        ends: impl Fn(OperationId) -> bool,
+    ) -> Option<OperationId> {
+        let graph = self.lowering.graph;
+        let passes = |operand: OperationId, user: OperationId| {
+            only.is_none_or(|(definition, span)| {
+                let leaves =
+                    graph[operand].owner == Some(definition) && graph[user].used() == Some(definition);
+                !leaves || graph[user].span == span
+            })
+        };
+        let mut pending = BTreeSet::from_iter(variant.keys().copied());
+        let mut has_output = false;
+        while let Some(id) = pending.pop_first() {
+            if !variant.contains_key(&id) {
+                let operand = |&operand: &OperationId| match variant.get(&operand) {
+                    Some(&changed) if passes(operand, id) => changed,
+                    _ => self.term(operand),
+                };
+                let operands: SmallVec<[TermId; 3]> = graph[id].operands.iter().map(operand).collect();
+                variant.insert(id, self.lowering.apply(&graph[id], &operands, self.atoms));
+            }
+            if pending.is_empty() && !has_output && ends(id) {
+                return Some(id);
+            }
+            has_output |= self.decision.outputs.iter().any(|output| output.operation == id);
+            pending.extend(self.users[id.index()].iter().filter(|&&user| passes(id, user)));
+        }
+        None
+    }
+
+    /// The atom that holds where the truth values `flipped` change an output if they all have their other value.
+    pub fn flip(&mut self, flipped: &[OperationId], only: Option<WrittenUse>) -> AtomId {
+        let negate = |&id: &OperationId| {
+            let term = self.term(id);
+            (id, self.atoms.negation(term))
+        };
+        let mut variant = flipped.iter().map(negate).collect();
+        self.propagate(&mut variant, only, |_| false);
+        self.miter(&variant)
+    }
+
+    /// The atom that holds where an output of `variant` differs from the decision's, and traps where one does.
+    pub fn miter(&mut self, variant: &Variant) -> AtomId {
+        let changed =
+            self.decision.outputs.iter().filter_map(|it| Some((it.operation, *variant.get(&it.operation)?)));
+        self.miter_of(changed)
+    }
+
+    /// The same, given the outputs that change and their new terms.
+    pub fn miter_of(&mut self, changed: impl IntoIterator<Item = (OperationId, TermId)>) -> AtomId {
+        let differences: Vec<TermId> =
+            changed.into_iter().map(|(id, new)| self.difference(id, new)).collect();
+        // Unlike `||`, this evaluates every output, any of which may trap.
+        let either = |a, b| self.atoms.add_term(Term::Binary(Arithmetic::BitOr, a, b), Sort::Int);
+        let any = differences.into_iter().reduce(either).unwrap_or_else(|| self.atoms.truth(false));
+        self.atoms.add(Atom { kind: AtomKind::Truth(any), requires: None })
+    }
+
+    /// NaN is the same output as NaN.
+    fn difference(&mut self, output: OperationId, new: TermId) -> TermId {
+        let old = self.term(output);
+        let unequal = self.atoms.comparison(Relation::NotEqual, old, new);
+        if !matches!(self.atoms.sort(old), Sort::Float(_)) {
+            return unequal;
+        }
+        let [one, other] = [old, new].map(|side| self.atoms.comparison(Relation::Equal, side, side));
+        let has_number = self.atoms.join(Connective::Or, one, other);
+        self.atoms.join(Connective::And, unequal, has_number)
+    }
+}
