@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use faultcut_logic::{Catalogue, Decision, FaultClass, KillMatrix, MutantId, MutantLabel, TreeKind, Verdict};
-use faultcut_solve::{Detection, Equivalence, Explainer, SemanticSize, SetContents, Subsumption};
+use faultcut_solve::{
+    Abstraction, Detection, Equivalence, Explainer, SemanticSize, SetContents, Subsumption,
+};
 
 use super::generate::{add_findings, catalogue, reliances};
 use super::strategy::catalogue_and_dnf;
@@ -53,7 +55,8 @@ pub fn explain(subject: &Subject, questions: &Questions, options: &Options) -> R
     let catalogue = catalogue_for(decision, questions, options)?;
     let head = Head::new(subject, &catalogue);
     let asked = asked_about(decision, &catalogue, &questions.faults)?;
-    let mut explainer = Explainer::new(decision, &catalogue, &options.budget).map_err(solver)?;
+    let abstraction = Abstraction::new(decision, &catalogue);
+    let mut explainer = Explainer::new(&abstraction, &options.budget).map_err(solver)?;
     let mut analysis = Analysis::new(subject, &catalogue, explainer.suite().clone())?;
     add_findings(&mut analysis, &options.budget);
     let mut explained = Vec::new();

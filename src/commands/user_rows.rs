@@ -81,7 +81,7 @@ impl<'a> UserRows<'a> {
             None => known.entry(key).or_insert(self.filler.fill(&given.values)?),
         };
         Ok(match filling {
-            Filling::Inside(values, result) => Ok((Some(values.clone()), vec![result.map(Value::Bool)])),
+            Filling::Inside(values, outputs) => Ok((Some(values.clone()), outputs.clone())),
             Filling::Outside(assumptions) => Err(unfillable(self.decision, assumptions)),
             Filling::Unknown => {
                 Err(Flaw::new(FlawKind::Undecided, "the solver could not settle what its open values allow"))

@@ -151,6 +151,7 @@ impl McdcReport {
 fn reason(obstacle: &Obstacle, name: impl Fn(NodeId) -> String) -> String {
     match obstacle {
         Obstacle::NeverDecides(value) => format!("it never decides the outcome while it is {value}"),
+        Obstacle::NeverEvaluated => "no input evaluates its condition".into(),
         Obstacle::SameOutcome => "the outcome is the same wherever it decides".into(),
         Obstacle::Coupled(others) => {
             let which = if others.len() > 1 { "one of " } else { "" };

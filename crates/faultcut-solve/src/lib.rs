@@ -15,7 +15,7 @@ mod tasks;
 mod theory;
 
 pub use budget::{Budget, Effort, Stop};
-pub use detection::RangeEnd;
+pub use detection::{Abstraction, RangeEnd};
 pub use error::{Limit, SolveError};
 pub use tasks::*;
 

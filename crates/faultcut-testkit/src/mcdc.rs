@@ -1,19 +1,20 @@
 //! The three forms of MC/DC, read straight from their definitions and sharing nothing with the product's.
 
-use faultcut_logic::{Connective, Decision, Formula, McdcForm, Node, NodeId, Outcome, Value};
+use faultcut_logic::{Condition, Connective, Decision, Formula, McdcForm, Node, NodeId, Outcome, Value};
 
 /// Whether `tests`, which are in the domain, are a pair in `form` for the clause at position `clause`. The
 /// clause must be false in the first. It recurses, so keep decisions small.
 pub fn is_pair(decision: &Decision, form: McdcForm, clause: usize, tests: [&[Value]; 2]) -> bool {
     let formula = &decision.formula;
-    let clauses: Vec<NodeId> = formula.clauses().map(|(node, _)| node).collect();
-    let (clause, root) = (clauses[clause], formula.root());
-    let runs = tests.map(|test| Execution { formula, atoms: decision.atoms.evaluate(test) });
+    let (clause, _) = formula.clauses().nth(clause).expect("the decision has this clause");
+    let &Condition { root, reached, .. } = decision.condition_of(clause);
+    let runs = tests.map(|test| Execution { formula, root, atoms: decision.atoms.evaluate(test) });
     let values = |node| runs.each_ref().map(|run| run.value(node, &mut Vec::new()));
     let is_equal = |node| values(node)[0] == values(node)[1];
     let is_skipped = |node| runs.iter().any(|run| !run.evaluated().contains(&node));
-    let mut others = clauses.iter().copied().filter(|&other| other != clause);
-    values(clause) == [Some(false), Some(true)]
+    let mut others = formula.clauses_under(root).map(|(node, _)| node).filter(|&other| other != clause);
+    runs.iter().all(|run| reached.is_none_or(|atom| run.atoms[atom.index()] == Outcome::True))
+        && values(clause) == [Some(false), Some(true)]
         && !is_equal(root)
         && match form {
             McdcForm::UniqueCause => others.all(is_equal),
@@ -34,16 +35,17 @@ pub fn is_pair(decision: &Decision, form: McdcForm, clause: usize, tests: [&[Val
         }
 }
 
-/// A formula on one test.
+/// One condition on one test.
 struct Execution<'a> {
     formula: &'a Formula,
+    root: NodeId,
     atoms: Vec<Outcome>,
 }
 
 impl Execution<'_> {
     fn evaluated(&self) -> Vec<NodeId> {
         let mut visited = Vec::new();
-        self.value(self.formula.root(), &mut visited);
+        self.value(self.root, &mut visited);
         visited
     }
 

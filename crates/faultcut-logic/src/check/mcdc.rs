@@ -13,7 +13,8 @@ use crate::{Connective, Decision, Enumeration, Formula, Node, NodeId, Outcome, R
 /// since the work grows with their square.
 const MOST_LISTED: usize = 256;
 
-/// What a pair of tests must have besides a clause that differs and an outcome that differs.
+/// What a pair of tests must have besides this: both evaluate the clause's condition, and the clause and that
+/// condition's outcome differ. The other clauses meant here are those of the same condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum McdcForm {
     /// No other clause masks this one in either test, and at each `^` or `<->` above it the other operand is
@@ -73,7 +74,9 @@ pub enum Pairing {
 /// Why no two inputs are a pair for a clause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Obstacle {
-    /// It never decides the outcome while it has this value.
+    /// No input of the domain evaluates its condition.
+    NeverEvaluated,
+    /// It never decides its condition's outcome while it has this value.
     NeverDecides(bool),
     /// The outcome is the same wherever it decides.
     SameOutcome,
@@ -96,11 +99,14 @@ pub fn replay_pairs(
     let trace = |at: usize| Trace::of(decision, tests.get(at)?.as_ref());
     let parents = decision.formula.parents();
     for (at, (&clause, pairing)) in clauses.iter().zip(&pairs.clauses).enumerate() {
+        let root = decision.condition_of(clause).root;
         let held = match pairs.form {
             McdcForm::Masking => parity_operands(&decision.formula, &parents, clause),
-            McdcForm::ShortCircuit | McdcForm::UniqueCause => clauses.clone(),
+            McdcForm::ShortCircuit | McdcForm::UniqueCause => {
+                decision.formula.clauses_under(root).map(|(node, _)| node).collect()
+            }
         };
-        let is_pair = |low: &Trace, high: &Trace| low.pairs_with(high, pairs.form, clause, &held);
+        let is_pair = |low: &Trace, high: &Trace| low.pairs_with(high, pairs.form, [clause, root], &held);
         match *pairing {
             Pairing::Pair([low, high])
                 if !trace(low).zip(trace(high)).is_some_and(|(low, high)| is_pair(&low, &high)) =>
@@ -158,7 +164,7 @@ fn small_domain(decision: &Decision) -> Vec<Trace> {
     let mut seen = FxHashSet::default();
     points
         .filter_map(|values| Trace::of(decision, &values))
-        .filter(|trace| seen.insert(trace.outcomes.clone()))
+        .filter(|trace| seen.insert((trace.outcomes.clone(), trace.evaluated.clone())))
         .collect()
 }
 
@@ -175,18 +181,29 @@ impl Trace {
         decision.evaluate(values).ok()?;
         let (formula, atoms) = (&decision.formula, decision.atoms.evaluate(values));
         let outcomes = formula.outcomes(&atoms);
-        Some(Self { evaluated: formula.reached(&atoms), unmasked: unmasked(formula, &outcomes), outcomes })
+        let mut trace =
+            Self { evaluated: formula.reached(&atoms), unmasked: unmasked(formula, &outcomes), outcomes };
+        for condition in &decision.conditions {
+            if condition.reached.is_some_and(|atom| atoms[atom.index()] != Outcome::True) {
+                let nodes = formula.first(condition.root).index()..=condition.root.index();
+                trace.evaluated[nodes.clone()].fill(false);
+                trace.unmasked[nodes].fill(false);
+            }
+        }
+        Some(trace)
     }
 
-    /// Whether this test, with `clause` false, and `high`, with it true, are a pair. `held` are the nodes
-    /// that the form compares in the two.
-    fn pairs_with(&self, high: &Self, form: McdcForm, clause: NodeId, held: &[NodeId]) -> bool {
-        let at = clause.index();
+    /// Whether this test, with `clause` false, and `high`, with it true, are a pair. `root` is that of its
+    /// condition, and `held` are the nodes that the form compares in the two.
+    fn pairs_with(&self, high: &Self, form: McdcForm, [clause, root]: [NodeId; 2], held: &[NodeId]) -> bool {
+        let (at, root) = (clause.index(), root.index());
         let differ = (self.outcomes[at], high.outcomes[at]) == (Outcome::False, Outcome::True);
         let mut changed = (held.iter().map(|other| other.index()))
             .filter(|&other| other != at && self.outcomes[other] != high.outcomes[other]);
         differ
-            && self.outcomes.last() != high.outcomes.last()
+            && self.evaluated[root]
+            && high.evaluated[root]
+            && self.outcomes[root] != high.outcomes[root]
             && match form {
                 McdcForm::Masking => self.unmasked[at] && high.unmasked[at] && changed.next().is_none(),
                 McdcForm::ShortCircuit => {

@@ -1,22 +1,21 @@
 //! Okun's conditions, as literals of one circuit over the signals.
 //!
 //! A mutant is detected where its fault originates (the site's value changes) and propagates (that changes
-//! the result). Propagation is built once a node, from the root down, and serves every fault there. Where
+//! an output). Propagation is built once a node, from its tree's root down, and serves every fault there. Where
 //! clauses can trap, a change also shows if it makes the decision go on into a trap that it had avoided.
 
-use faultcut_logic::{
-    AtomId, Catalogue, Connective, Formula, Insertion, Mutant, Node, NodeId, Replacement, Tree, TreeKind,
-};
+use faultcut_logic::{AtomId, Connective, Insertion, Mutant, Node, NodeId, OutputValue, Replacement, Root};
+use faultcut_logic::{Tree, TreeKind};
 
-use crate::circuit::{Circuit, Lit, OutcomeLits, signal};
-use crate::theory::Space;
+use super::abstraction::Abstraction;
+use crate::circuit::{Circuit, Gate, Lit, OutcomeLits};
 
-/// How a node of a formula bears on the result. Each literal is exact within the domain.
+/// How a node of a formula bears on the outputs. Each literal is exact within the domain.
 #[derive(Clone, Copy, Debug)]
 pub struct Influence {
     /// Where short-circuit evaluation comes to the node.
     pub reached: Lit,
-    /// Where the node's other value would give another result, or a trap.
+    /// Where the node's other value would give another output, or a trap.
     pub propagation: Lit,
     /// Where it propagates and is false, and where it propagates and is true.
     pub decides: [Lit; 2],
@@ -25,9 +24,9 @@ pub struct Influence {
 /// What counts as a test showing a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Observation {
-    /// The other result, or a trap: what detects a mutant.
+    /// Another output, or a trap: what detects a mutant.
     ResultOrTrap,
-    /// The other result, with no trap on the way.
+    /// Another output, with no trap on the way.
     ResultOnly,
 }
 
@@ -35,37 +34,44 @@ struct TreeConditions {
     outcomes: Vec<OutcomeLits>,
     /// By [`Observation`]; the second only where something can trap.
     influences: Vec<Vec<Influence>>,
-    root: NodeId,
 }
 
 /// The circuit, and the literals in it that stand for the nodes of a catalogue's trees.
 pub struct Conditions {
-    /// Signal `i` is the input [`signal(i)`](signal). Callers may add gates.
+    /// In a prover's, signal `i` is the input [`signal(i)`](crate::circuit::signal). Callers may add gates.
     pub circuit: Circuit,
-    atoms: Vec<OutcomeLits>,
+    /// The outcome of each of the catalogue's atoms.
+    pub atoms: Vec<OutcomeLits>,
     trees: Vec<TreeConditions>,
+    domain: Lit,
+    has_traps: bool,
 }
 
 impl Conditions {
-    pub fn new(space: &Space, catalogue: &Catalogue) -> Self {
-        let mut circuit = Circuit::default();
-        (0..space.signal_count()).for_each(|_| _ = circuit.input());
-        let atoms = catalogue.atoms.iter().map(|(atom, _)| space.outcome(atom, signal));
-        let mut conditions = Self { circuit, atoms: atoms.collect(), trees: Vec::new() };
+    /// The conditions of a catalogue, given the outcome in `circuit` of each atom that has a signal.
+    pub fn new(
+        mut circuit: Circuit,
+        abstraction: &Abstraction,
+        signal: impl Fn(AtomId) -> OutcomeLits,
+    ) -> Self {
+        let &Abstraction { decision, catalogue, .. } = abstraction;
+        let (atoms, mut trap) = abstraction.outcomes(&mut circuit, catalogue.atoms.len(), signal);
+        let has_traps = atoms.iter().any(|atom| atom.trap != Lit::FALSE);
+        let mut conditions = Self { circuit, atoms, trees: Vec::new(), domain: Lit::TRUE, has_traps };
         for (tree, kind) in catalogue.trees.iter().zip([TreeKind::Written, TreeKind::Dnf]) {
             conditions.add_tree(tree, kind);
         }
-        conditions
+        for output in &decision.outputs {
+            if let OutputValue::Condition(root) = output.value {
+                trap = conditions.circuit.or(trap, conditions.outcome(TreeKind::Written, root).trap);
+            }
+        }
+        Self { domain: !trap, ..conditions }
     }
 
-    /// Where the decision does not trap. Types and assumptions are the [`Space`]'s part of the domain.
+    /// Where no output traps. Types and assumptions are the theory's part of the domain.
     pub fn domain(&self) -> Lit {
-        !self.decision().trap
-    }
-
-    /// The outcome of the whole decision.
-    pub fn decision(&self) -> OutcomeLits {
-        self.outcome(TreeKind::Written, self.trees[0].root)
+        self.domain
     }
 
     /// The outcome of a node or part.
@@ -86,15 +92,22 @@ impl Conditions {
 
     /// Whether any atom can trap.
     pub fn has_traps(&self) -> bool {
-        self.atoms.iter().any(|atom| atom.trap != Lit::FALSE)
+        self.has_traps
     }
 
-    /// Where `atom` traps if it is evaluated in `tree`.
-    pub fn trap(&self, tree: TreeKind, atom: AtomId) -> Lit {
+    /// The outcome that `atom` has if it is evaluated in `tree`.
+    fn atom(&self, tree: TreeKind, atom: AtomId) -> OutcomeLits {
         match tree {
-            TreeKind::Written => self.atoms[atom.index()].trap,
-            TreeKind::Dnf => Lit::FALSE,
+            TreeKind::Written => self.atoms[atom.index()],
+            TreeKind::Dnf => OutcomeLits { trap: Lit::FALSE, ..self.atoms[atom.index()] },
         }
+    }
+
+    /// The value of `atom` in `tree`, if that is a signal and it cannot trap.
+    #[inline]
+    pub fn signal(&self, tree: TreeKind, atom: AtomId) -> Option<Lit> {
+        let OutcomeLits { value, trap } = self.atom(tree, atom);
+        (trap == Lit::FALSE && self.circuit.gates()[value.gate()] == Gate::Input).then_some(value)
     }
 
     /// The outcome of what stands at a mutant's site.
@@ -114,7 +127,7 @@ impl Conditions {
         }
     }
 
-    /// Where, within the domain, a test detects `mutant`: it gives the other result, or traps.
+    /// Where, within the domain, a test detects `mutant`: it gives another output, or traps.
     pub fn detection(&mut self, mutant: &Mutant) -> Lit {
         self.detection_under(Observation::ResultOrTrap, mutant)
     }
@@ -138,15 +151,6 @@ impl Conditions {
         }
     }
 
-    /// Where an assumption is true without trapping.
-    pub fn assumption(&mut self, formula: &Formula) -> Lit {
-        OutcomeLits::of_formula(&mut self.circuit, formula, |atom| self.atoms[atom.index()]).value
-    }
-
-    fn atom(&self, tree: TreeKind, atom: AtomId) -> OutcomeLits {
-        OutcomeLits { trap: self.trap(tree, atom), ..self.atoms[atom.index()] }
-    }
-
     fn add_tree(&mut self, tree: &Tree, kind: TreeKind) {
         let atoms: Vec<OutcomeLits> =
             (0..self.atoms.len()).map(|at| self.atom(kind, AtomId::new(at))).collect();
@@ -155,25 +159,28 @@ impl Conditions {
         let observations = [Observation::ResultOrTrap, Observation::ResultOnly]
             .into_iter()
             .take(1 + usize::from(self.has_traps()));
-        let influences = observations
-            .map(|observation| self.influences(observation, tree.formula.nodes(), &outcomes))
-            .collect();
+        let influences =
+            observations.map(|observation| self.influences(observation, tree, &outcomes)).collect();
         for &part in &tree.parts {
             outcomes
                 .push(OutcomeLits::of_node(&mut self.circuit, part, &outcomes, |atom| atoms[atom.index()]));
         }
-        self.trees.push(TreeConditions { outcomes, influences, root: tree.formula.root() });
+        self.trees.push(TreeConditions { outcomes, influences });
     }
 
     fn influences(
         &mut self,
         observation: Observation,
-        nodes: &[Node],
+        tree: &Tree,
         outcomes: &[OutcomeLits],
     ) -> Vec<Influence> {
-        let result = outcomes[nodes.len() - 1].value;
-        let root = Influence { reached: Lit::TRUE, propagation: Lit::TRUE, decides: [!result, result] };
-        let mut influences = vec![root; nodes.len()];
+        let nodes = tree.formula.nodes();
+        let unseen = Influence { reached: Lit::FALSE, propagation: Lit::FALSE, decides: [Lit::FALSE; 2] };
+        let mut influences = vec![unseen; nodes.len()];
+        for &root in &tree.roots {
+            influences[root.node.index()] =
+                self.root_influence(observation, root, outcomes[root.node.index()].value);
+        }
         for (at, &node) in nodes.iter().enumerate().rev() {
             let parent = influences[at];
             match node {
@@ -190,6 +197,20 @@ impl Conditions {
             }
         }
         influences
+    }
+
+    fn root_influence(&mut self, observation: Observation, root: Root, value: Lit) -> Influence {
+        let reached = root.reached.map_or(Lit::TRUE, |atom| self.atoms[atom.index()].value);
+        let propagation = match (root.flipped.map(|atom| self.atoms[atom.index()]), observation) {
+            (None, _) => reached,
+            (Some(flipped), Observation::ResultOnly) => flipped.value,
+            (Some(flipped), Observation::ResultOrTrap) => self.circuit.or(flipped.value, flipped.trap),
+        };
+        Influence {
+            reached,
+            propagation,
+            decides: [!value, value].map(|side| self.circuit.and(propagation, side)),
+        }
     }
 
     fn operand_influences(

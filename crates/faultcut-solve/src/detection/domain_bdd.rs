@@ -5,7 +5,7 @@ use biodivine_lib_bdd::{Bdd, BddPartialValuation, BddVariable};
 use faultcut_logic::Type;
 
 use super::prover::Prover;
-use crate::circuit::{BddManager, Circuit, IsopError, Lit, signal};
+use crate::circuit::{BddManager, Circuit, IsopError, Lit, OutcomeLits, signal};
 use crate::theory::{Case, Component};
 
 /// The points of a domain, and diagrams of the conditions on them.
@@ -19,7 +19,7 @@ pub struct DomainBdd {
 impl DomainBdd {
     /// Each component's signals stand together in the order, which keeps the diagram of its cases small.
     pub fn new(prover: &mut Prover) -> Option<Self> {
-        let decision = prover.decision;
+        let (decision, _) = prover.abstraction.domain();
         let mut components: Vec<&Component> = prover.space.components().iter().collect();
         components.sort_by_key(|component| component.signals.first());
         let order = components.iter().flat_map(|component| &component.signals).map(|&at| signal(at));
@@ -46,7 +46,8 @@ impl DomainBdd {
         let unlisted = components.iter().any(|component| !component.complete);
         let mut rules = vec![prover.conditions.domain()];
         let assumptions = decision.assumptions.iter().filter(|_| unlisted);
-        rules.extend(assumptions.map(|it| prover.conditions.assumption(&it.formula)));
+        let (circuit, atom) = (&mut prover.conditions.circuit, |atom| prover.space.outcome(atom, signal));
+        rules.extend(assumptions.map(|it| OutcomeLits::of_formula(circuit, &it.formula, atom).value));
         for rule in rules {
             let rule = bdds.of(prover.circuit(), rule)?;
             points = bdds.apply(and, &points, &rule)?;

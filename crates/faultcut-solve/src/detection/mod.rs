@@ -1,6 +1,7 @@
 //! What a test must do to detect a mutant, and whether any can. Mutants become [`Objectives`] over one
 //! circuit of [`Conditions`], and a [`Prover`] finds which are feasible.
 
+mod abstraction;
 mod case_repair;
 mod conditions;
 mod domain_bdd;
@@ -11,6 +12,7 @@ mod objective;
 mod prover;
 mod range_ends;
 
+pub use abstraction::Abstraction;
 pub use conditions::Conditions;
 pub use domain_bdd::DomainBdd;
 pub use justify::Justifier;

@@ -3,7 +3,7 @@
 //! A family's members need no gates. `c && d` is detected where `c` decides and is true and `d` is false; `c
 //! || d` where `c` decides and is false and `d` is true; and `d` alone in either place (Okun's Theorem 3).
 
-use faultcut_logic::{Certificate, Family, Insertion, Literal, MutantId, Verdict};
+use faultcut_logic::{Certificate, Family, Insertion, MutantId, Verdict};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ use super::feasibility::Feasibility;
 use super::objective::{Objective, Objectives};
 use super::prover::Prover;
 use crate::bits;
-use crate::circuit::{Lit, literal};
+use crate::circuit::Lit;
 
 /// Whether any input of the domain detects a mutant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,25 +68,19 @@ impl FamilyGuards {
 
     /// Where the member that brings in `other` shows in one way.
     #[inline]
-    fn objective(&self, side: usize, other: Literal) -> Objective {
-        Objective { guard: self.decides[side], signal: literal(other).inverted_if(side == 1) }
+    fn objective(&self, side: usize, other: Lit) -> Objective {
+        Objective { guard: self.decides[side], signal: other.inverted_if(side == 1) }
     }
 
     /// Tells for each member which ways `set` has, as two bits.
-    fn among<'a>(&self, set: &'a Objectives) -> impl Fn(Literal) -> u8 + use<'a> {
+    fn among<'a>(&self, set: &'a Objectives) -> impl Fn(Lit) -> u8 + use<'a> {
         let [raised, lowered] =
             [0, 1].map(|side| if self.apply[side] { set.group(self.decides[side]) } else { &[] });
         move |other| {
-            let code = literal(other).code();
+            let code = other.code();
             u8::from(bits::has(raised, code)) | u8::from(bits::has(lowered, code ^ 1)) << 1
         }
     }
-}
-
-/// Whether the member that brings in `other` can trap, and so needs a condition of its own.
-#[inline]
-fn can_trap(prover: &Prover, family: &Family, other: Literal) -> bool {
-    prover.conditions.trap(family.tree, other.atom) != Lit::FALSE
 }
 
 impl<'a> MutantObjectives<'a> {
@@ -95,8 +89,8 @@ impl<'a> MutantObjectives<'a> {
         Self::under(Observation::ResultOrTrap, prover, detected)
     }
 
-    /// Objectives that ask more than [`Self::objectives`], if they differ: a mutant that can give the other
-    /// result must, since a trap such as an overflow may pass unseen in the real program.
+    /// Objectives that ask more than [`Self::objectives`], if they differ: a mutant that can give another
+    /// output must, since a trap such as an overflow may pass unseen in the real program.
     pub fn preferring_results(&self, prover: &mut Prover) -> Option<Objectives> {
         if !prover.conditions.has_traps() {
             return None;
@@ -138,9 +132,12 @@ impl<'a> MutantObjectives<'a> {
         let mut wanted = [Vec::new(), Vec::new()];
         let Feasibility { feasible, unknown } = &self.feasibility;
         let [feasible, unknown, asked] = [feasible, unknown, &self.objectives].map(|set| guards.among(set));
-        for (id, other) in prover.catalogue.members(family) {
+        for (id, other) in members(prover, family) {
+            let Some(other) = other else {
+                explicit.push(id);
+                continue;
+            };
             match (feasible(other), unknown(other)) {
-                _ if can_trap(prover, family, other) => explicit.push(id),
                 (0, 0) => {}
                 (0, _) => self.detectability[id.index()] = Detectability::Undecided,
                 _ if asked(other) != 0 => self.detectability[id.index()] = Detectability::Detectable,
@@ -196,11 +193,16 @@ impl<'a> MutantObjectives<'a> {
     }
 }
 
-fn gateless_members<'a>(
-    prover: &'a Prover<'a>,
-    family: &'a Family,
-) -> impl Iterator<Item = (MutantId, Literal)> {
-    prover.catalogue.members(family).filter(|&(_, other)| !can_trap(prover, family, other))
+/// Each member of a family, with the signal that it brings in. One that can trap, or whose atom is split, has
+/// none and needs a condition of its own.
+fn members<'a>(prover: &'a Prover<'a>, family: &'a Family) -> impl Iterator<Item = (MutantId, Option<Lit>)> {
+    prover.catalogue.members(family).map(|(id, other)| {
+        (id, prover.conditions.signal(family.tree, other.atom).map(|it| it.inverted_if(other.negated)))
+    })
+}
+
+fn gateless_members<'a>(prover: &'a Prover<'a>, family: &'a Family) -> impl Iterator<Item = (MutantId, Lit)> {
+    members(prover, family).filter_map(|(id, other)| Some((id, other?)))
 }
 
 fn family_objectives(prover: &Prover, observation: Observation) -> Objectives {

@@ -5,6 +5,7 @@
 use faultcut_logic::{Catalogue, Decision};
 use rustc_hash::FxHashMap;
 
+use super::abstraction::Abstraction;
 use super::conditions::Conditions;
 use super::objective::Objective;
 use crate::bits::{self, Matrix};
@@ -29,6 +30,8 @@ const BRIEF_CONFLICTS: u32 = 1000;
 
 /// Answers questions about the conditions of one catalogue.
 pub struct Prover<'a> {
+    /// The atoms that have signals.
+    pub abstraction: &'a Abstraction<'a>,
     /// The decision under test.
     pub decision: &'a Decision,
     /// Its mutants.
@@ -54,17 +57,26 @@ struct ProverSolver {
 }
 
 impl<'a> Prover<'a> {
-    /// A prover for `catalogue`, which is `decision`'s.
-    pub fn new(
-        decision: &'a Decision,
-        catalogue: &'a Catalogue,
-        budget: &'a Budget,
-    ) -> Result<Self, SolveError> {
-        let space = Space::new(decision, &catalogue.atoms, budget)?;
-        let conditions = Conditions::new(&space, catalogue);
+    /// A prover for the catalogue of `abstraction`.
+    pub fn new(abstraction: &'a Abstraction, budget: &'a Budget) -> Result<Self, SolveError> {
+        let (&Abstraction { decision, catalogue, .. }, (domain, atoms)) = (abstraction, abstraction.domain());
+        let space = Space::new(domain, atoms, budget)?;
+        let mut circuit = Circuit::default();
+        (0..space.signal_count()).for_each(|_| _ = circuit.input());
+        let conditions = Conditions::new(circuit, abstraction, |atom| space.outcome(atom, signal));
         let excess = conditions.circuit.gates().len().div_ceil(MOST_GATES_LISTED);
         let (table, witnesses) = (list_domain(&space, budget.most_listed / excess), FxHashMap::default());
-        Ok(Self { decision, catalogue, budget, space, conditions, table, witnesses, solver: None })
+        Ok(Self {
+            abstraction,
+            decision,
+            catalogue,
+            budget,
+            space,
+            conditions,
+            table,
+            witnesses,
+            solver: None,
+        })
     }
 
     /// The circuit, to build more conditions in.

@@ -6,11 +6,8 @@
 use std::borrow::Cow;
 
 use faultcut_logic::{
-    Atom, AtomKind, Catalogue, Decision, InputId, Literal, Relation, Sort, Term, Type, Value,
+    Atom, AtomId, AtomKind, Catalogue, Decision, InputId, Relation, Sort, Term, Type, Value,
 };
-
-use super::objective::Objectives;
-use crate::circuit::literal;
 
 /// A value for one input, which some test should have.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,14 +40,14 @@ impl RangeEnd {
     }
 }
 
-/// `catalogue` with an atom for each of `ends`, and the objectives that each of those holds.
+/// `catalogue` with an atom for each of `ends`, which holds where a test has it.
 pub fn with_ends<'c>(
     decision: &Decision,
     catalogue: &'c Catalogue,
     ends: &[RangeEnd],
-) -> (Cow<'c, Catalogue>, Objectives) {
+) -> (Cow<'c, Catalogue>, Vec<AtomId>) {
     let mut catalogue = Cow::Borrowed(catalogue);
-    let objectives = ends.iter().map(|end| {
+    let atoms = ends.iter().map(|end| {
         let atoms = &mut catalogue.to_mut().atoms;
         let (constant, sort) = match (end.value, &decision.inputs[end.input.index()].ty) {
             (Value::Float(value), Type::Float(ty)) => (
@@ -61,10 +58,8 @@ pub fn with_ends<'c>(
             _ => panic!("an end is a number of its input's type"),
         };
         let [input, constant] = [Term::Input(end.input), constant].map(|term| atoms.add_term(term, sort));
-        let atom =
-            atoms.add(Atom { kind: AtomKind::Compare(Relation::Equal, input, constant), requires: None });
-        literal(Literal { atom, negated: false })
+        atoms.add(Atom { kind: AtomKind::Compare(Relation::Equal, input, constant), requires: None })
     });
-    let objectives = objectives.collect();
-    (catalogue, objectives)
+    let atoms = atoms.collect();
+    (catalogue, atoms)
 }

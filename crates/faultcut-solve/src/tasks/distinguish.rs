@@ -8,7 +8,7 @@ use faultcut_logic::{Catalogue, Decision, KillMatrix, MutantId, Value};
 
 use crate::budget::Budget;
 use crate::circuit::Answer;
-use crate::detection::Prover;
+use crate::detection::{Abstraction, Prover};
 use crate::error::SolveError;
 
 /// Some mutants, sorted by how they behave.
@@ -27,7 +27,8 @@ pub fn distinguish(
     mutants: &[MutantId],
     budget: &Budget,
 ) -> Result<Partition, SolveError> {
-    let mut prover = Prover::new(decision, catalogue, budget)?;
+    let abstraction = Abstraction::new(decision, catalogue);
+    let mut prover = Prover::new(&abstraction, budget)?;
     let mut partition = Partition::default();
     let mut pending = vec![mutants.iter().rev().copied().collect::<Vec<_>>()];
     while let Some(mut rest) = pending.pop() {

@@ -4,32 +4,31 @@
 //! If the fills are few, each is tried. Otherwise SAT is asked for a counterexample to a claim, and each one
 //! that it finds is run against all the other claims.
 
-use faultcut_logic::{AtomKind, Catalogue, Decision, Enumeration, Evaluator, InputId, KillMatrix, MutantId};
-use faultcut_logic::{Outcome, TreeKind, Type, Value};
+use faultcut_logic::{AtomKind, Catalogue, Decision, Enumeration, Evaluator, KillMatrix, MutantId, Outcome};
+use faultcut_logic::{Output, OutputValue, Term, Type, Value};
 
+use super::fill_solver::FillSolver;
 use crate::budget::Budget;
-use crate::circuit::{Answer, Circuit, Lit, OutcomeLits, SatSolver, signal};
+use crate::circuit::{Answer, Circuit, Lit, OutcomeLits};
 use crate::detection::Conditions;
 use crate::error::SolveError;
-use crate::theory::{Encoding, Space};
 
 /// The most fills of a row that are tried one by one: they are simulated together in one word.
 const MOST_TRIED: usize = 64;
-/// The conflicts that one question may take, so that a hard row ends as undecided and does not hang the run.
-const CONFLICTS: u64 = 20_000;
-/// Questions leave variables behind that slow every later one, so the solver is replaced after this many.
-const MOST_QUESTIONS: usize = 400;
 
 /// What the fills of a row have in common.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Filling {
-    /// Here is one in the domain, and the decision's result if all of them give the same.
-    Inside(Vec<Value>, Option<bool>),
+    /// Here is one in the domain, and the value of each output if all of them give it the same.
+    Inside(Vec<Value>, Vec<Option<Value>>),
     /// None is in the domain. These assumptions, by position, are to blame; if none is, the decision traps.
     Outside(Vec<usize>),
     /// The solver's budget ran out.
     Unknown,
 }
+
+/// A fill in the domain, and the outputs on which all the fills seen so far agree.
+type Agreement = (Vec<Value>, Vec<Option<Value>>);
 
 /// Answers questions about the rows of one decision. The values that a row gives must be in their types' ranges.
 pub struct DontCareFiller<'a> {
@@ -39,36 +38,15 @@ pub struct DontCareFiller<'a> {
     evaluator: Evaluator<'a>,
     /// For each input, values that show all that it can do, if few do.
     choices: Vec<Option<Vec<Value>>>,
-    /// For each of the decision's atoms, its inputs.
-    supports: Vec<Vec<InputId>>,
     solver: Option<FillSolver<'a>>,
-}
-
-/// The catalogue's conditions, constrained by the bits of the inputs.
-struct FillSolver<'a> {
-    budget: &'a Budget,
-    conditions: Conditions,
-    encoding: Encoding,
-    sat: SatSolver,
-    /// The clauses that every question rests on.
-    facts: Vec<[Lit; 2]>,
-    /// The literals that [`DontCareFiller::fills_that_show`] is about, once it has been called.
-    watched: Option<Vec<Lit>>,
-    /// How many questions `sat` has been asked.
-    questions: usize,
 }
 
 impl<'a> DontCareFiller<'a> {
     /// A filler for `catalogue`, which is `decision`'s.
     pub fn new(decision: &'a Decision, catalogue: &'a Catalogue, budget: &'a Budget) -> Self {
-        let support = |kind| match kind {
-            AtomKind::Input(input) => vec![input],
-            kind => decision.atoms.inputs_of(kind.sides()),
-        };
-        let supports = decision.atoms.iter().map(|(_, atom)| support(atom.kind)).collect();
         let choices = Enumeration::choices(decision, &catalogue.atoms, MOST_TRIED);
         let evaluator = Evaluator::new(&decision.atoms);
-        Self { decision, catalogue, budget, evaluator, choices, supports, solver: None }
+        Self { decision, catalogue, budget, evaluator, choices, solver: None }
     }
 
     /// `row` with a plain value of its type wherever it is open, whether or not that is in the domain.
@@ -82,32 +60,59 @@ impl<'a> DontCareFiller<'a> {
         row.iter().zip(&decision.inputs).map(|(given, input)| given.unwrap_or(plain(&input.ty))).collect()
     }
 
-    /// Whether `row` can be filled, and whether the result depends on how.
+    /// Whether `row` can be filled, and which outputs depend on how.
     pub fn fill(&mut self, row: &[Option<Value>]) -> Result<Filling, SolveError> {
         let padded = Self::padded(self.decision, row);
-        let plain = self
-            .decision
-            .evaluate_with(&mut self.evaluator, &padded)
-            .ok()
-            .map(|it| it == [Value::Bool(true)]); // STOPGAP
-        if plain.is_some() && self.is_settled(row, &padded) {
-            return Ok(Filling::Inside(padded, plain));
+        let mut known = None;
+        if let Ok(outputs) = self.decision.evaluate_with(&mut self.evaluator, &padded) {
+            let outputs: Vec<_> = outputs.into_iter().map(Some).collect();
+            if self.is_settled(row, &padded) {
+                return Ok(Filling::Inside(padded, outputs));
+            }
+            known = Some((padded, outputs));
         }
-        let mut inside = plain.map(|result| (padded, result)).into_iter().collect::<Vec<_>>();
-        if let Some(fills) = self.fills(row) {
-            let results = fills.into_iter().filter_map(|fill| {
-                self.decision
-                    .evaluate_with(&mut self.evaluator, &fill)
-                    .ok()
-                    .map(|result| (fill, result == [Value::Bool(true)])) // STOPGAP
-            });
-            inside.extend(results);
-            if let Some((fill, first)) = inside.first() {
-                let is_constant = inside.iter().all(|(_, result)| result == first);
-                return Ok(Filling::Inside(fill.clone(), is_constant.then_some(*first)));
+        let few = self.fills(row);
+        few.iter().flatten().for_each(|fill| self.narrow(&mut known, fill));
+        if few.is_none() || known.is_none() {
+            return self.fill_by_sat(row, known);
+        }
+        Ok(known.map_or(Filling::Unknown, |(fill, outputs)| Filling::Inside(fill, outputs)))
+    }
+
+    fn fill_by_sat(
+        &mut self,
+        row: &[Option<Value>],
+        mut known: Option<Agreement>,
+    ) -> Result<Filling, SolveError> {
+        self.solver().renew();
+        if known.is_none() {
+            match self.solver().ask(row, &[])? {
+                Answer::Sat(fill) => self.narrow(&mut known, &fill),
+                Answer::Unsat => return Ok(Filling::Outside(self.solver().broken_assumptions())),
+                Answer::Unknown => {}
             }
         }
-        self.solver()?.fill(row, inside.pop())
+        for output in 0..self.decision.outputs.len() {
+            let Some(value) = known.as_ref().and_then(|(_, outputs)| outputs[output]) else { continue };
+            let differs = self.solver().differs(output, value);
+            match self.solver().ask(row, &differs)? {
+                Answer::Sat(fill) => self.narrow(&mut known, &fill),
+                Answer::Unsat => {}
+                Answer::Unknown => return Ok(Filling::Unknown),
+            }
+        }
+        Ok(known.map_or(Filling::Unknown, |(fill, outputs)| Filling::Inside(fill, outputs)))
+    }
+
+    /// Takes one more fill into account, if it is in the domain.
+    fn narrow(&mut self, known: &mut Option<Agreement>, fill: &[Value]) {
+        let Ok(outputs) = self.decision.evaluate_with(&mut self.evaluator, fill) else { return };
+        let (_, agreed) =
+            known.get_or_insert_with(|| (fill.to_vec(), outputs.iter().copied().map(Some).collect()));
+        agreed
+            .iter_mut()
+            .zip(outputs)
+            .for_each(|(agreed, value)| _ = agreed.take_if(|it| !it.is_same(value)));
     }
 
     /// Keeps those of `mutants` that are shown to be detected however `row` is filled. It must have a fill.
@@ -124,9 +129,9 @@ impl<'a> DontCareFiller<'a> {
         }
         let mut pending = std::mem::take(mutants);
         while let Some(id) = pending.pop() {
-            let (mutant, solver) = (self.catalogue.get(id), self.solver()?);
+            let (mutant, solver) = (self.catalogue.get(id), self.solver());
             let detection = solver.conditions.detection(&mutant);
-            match solver.ask(row, !detection)? {
+            match solver.ask(row, &[!detection])? {
                 Answer::Unsat => mutants.push(id),
                 Answer::Sat(fill) => {
                     let run = KillMatrix::new(self.decision, self.catalogue, &[fill]);
@@ -157,131 +162,53 @@ impl<'a> DontCareFiller<'a> {
     }
 
     /// Fills of `row` that between them show each value that any fill in the domain gives to each literal that
-    /// `watch` builds over the inputs' bits; or none, if the budget runs out. Some may be outside the domain.
+    /// `watch` builds; or none, if the budget runs out. Some may be outside the domain.
     /// `watch` is called at most once for a filler, so it must be the same every time.
     pub(crate) fn fills_that_show(
         &mut self,
         row: &[Option<Value>],
-        watch: impl FnOnce(&mut Circuit, &Encoding) -> Vec<Lit>,
+        watch: impl FnOnce(&mut Conditions) -> Vec<Lit>,
     ) -> Result<Vec<Vec<Value>>, SolveError> {
         if let Some(all) = self.fills(row) {
             return Ok(all);
         }
-        let solver = self.solver()?;
-        if solver.watched.is_none() {
-            let lits = watch(&mut solver.conditions.circuit, &solver.encoding);
-            lits.iter().for_each(|&lit| solver.require([lit, !lit]));
-            solver.watched = Some(lits);
-        }
-        solver.show_watched(row)
+        self.solver().show(row, watch)
     }
 
-    /// Whether the given values alone decide the result, which then folds to a constant. It is the common
-    /// case: people leave open what the decision does not look at. An atom that traps is never needed within
-    /// the domain.
+    /// Whether the given values alone decide the outputs. It is the common case: people leave open what the
+    /// decision does not look at. An atom that traps is never needed within the domain.
     fn is_settled(&mut self, row: &[Option<Value>], padded: &[Value]) -> bool {
+        let (decision, outcomes) = (self.decision, self.evaluator.run(padded).to_vec());
+        let mut is_given: Vec<bool> = Vec::with_capacity(decision.atoms.terms().len());
+        for (_, term, _) in decision.atoms.terms() {
+            is_given.push(match *term {
+                Term::Input(input) => row[input.index()].is_some(),
+                Term::If(test, then, otherwise) => {
+                    let taken =
+                        if self.evaluator.term(test).outcome() == Outcome::True { then } else { otherwise };
+                    is_given[test.index()] && is_given[taken.index()]
+                }
+                _ => term.operands().all(|operand| is_given[operand.index()]),
+            });
+        }
         let mut circuit = Circuit::default();
-        let atom = |(outcome, inputs): (&Outcome, &Vec<InputId>)| {
-            let known = outcome.value().filter(|_| inputs.iter().all(|input| row[input.index()].is_some()));
+        let atoms = decision.atoms.iter().map(|(id, atom)| {
+            let known = outcomes[id.index()].value().filter(|_| match atom.kind {
+                AtomKind::Input(input) => row[input.index()].is_some(),
+                kind => kind.sides().all(|side| is_given[side.index()]),
+            });
             OutcomeLits { value: known.map_or_else(|| circuit.input(), Lit::constant), trap: Lit::FALSE }
-        };
-        let atoms: Vec<_> = self.evaluator.run(padded).iter().zip(&self.supports).map(atom).collect();
-        let result =
-            OutcomeLits::of_formula(&mut circuit, &self.decision.formula, |atom| atoms[atom.index()]);
-        matches!(result.value, Lit::FALSE | Lit::TRUE)
-    }
-
-    /// The solver is made at the first question, since most tables never need one.
-    fn solver(&mut self) -> Result<&mut FillSolver<'a>, SolveError> {
-        match &mut self.solver {
-            Some(solver) => Ok(solver),
-            empty => Ok(empty.insert(FillSolver::new(self.decision, self.catalogue, self.budget)?)),
-        }
-    }
-}
-
-impl<'a> FillSolver<'a> {
-    fn new(decision: &Decision, catalogue: &Catalogue, budget: &'a Budget) -> Result<Self, SolveError> {
-        let mut conditions = Conditions::new(&Space::new(decision, &catalogue.atoms, budget)?, catalogue);
-        let encoding = Encoding::new(&mut conditions.circuit, decision, &catalogue.atoms);
-        let mut facts = encoding.ranges();
-        for (atom, _) in catalogue.atoms.iter() {
-            let (real, trap) = (encoding.atom(atom), conditions.trap(TreeKind::Written, atom));
-            facts.push(!conditions.circuit.xor(signal(atom.index()), real.value));
-            facts.extend((trap != Lit::FALSE).then(|| !conditions.circuit.xor(trap, real.trap)));
-        }
-        // The decision's value must be known to the solver for a model to show it.
-        let (root, sat) = (conditions.decision().value, SatSolver::new(&budget.stop));
-        let mut solver =
-            Self { budget, conditions, encoding, sat, facts: Vec::new(), watched: None, questions: 0 };
-        solver.require([root, !root]);
-        facts.into_iter().for_each(|fact| solver.require([fact; 2]));
-        Ok(solver)
-    }
-
-    /// What the fills of `row` have in common, given one in the domain with its result if any is `known`.
-    fn fill(
-        &mut self,
-        row: &[Option<Value>],
-        known: Option<(Vec<Value>, bool)>,
-    ) -> Result<Filling, SolveError> {
-        self.renew();
-        let root = self.conditions.decision().value;
-        let (fill, result) = match known {
-            Some(known) => known,
-            None => match self.ask(row, Lit::TRUE)? {
-                Answer::Sat(fill) => (fill, self.sat.value(root)),
-                Answer::Unsat => return Ok(Filling::Outside(self.sat.core(self.encoding.assumptions()))),
-                Answer::Unknown => return Ok(Filling::Unknown),
-            },
-        };
-        Ok(match self.ask(row, root.inverted_if(result))? {
-            Answer::Sat(_) => Filling::Inside(fill, None),
-            Answer::Unsat => Filling::Inside(fill, Some(result)),
-            Answer::Unknown => Filling::Unknown,
+        });
+        let atoms: Vec<_> = atoms.collect();
+        let nodes = OutcomeLits::of_nodes(&mut circuit, &decision.formula, |atom| atoms[atom.index()]);
+        decision.outputs.iter().all(|&Output { value, .. }| match value {
+            OutputValue::Condition(root) => matches!(nodes[root.index()].value, Lit::FALSE | Lit::TRUE),
+            OutputValue::Term(term) => is_given[term.index()],
         })
     }
 
-    fn show_watched(&mut self, row: &[Option<Value>]) -> Result<Vec<Vec<Value>>, SolveError> {
-        self.renew();
-        let both_values = self.watched.iter().flatten().flat_map(|&lit| [lit, !lit]);
-        let (mut unshown, mut fills) = (Vec::from_iter(both_values.chain([Lit::TRUE])), Vec::new());
-        loop {
-            let active = self.conditions.circuit.input();
-            self.sat.add_clause(&self.conditions.circuit, &[&unshown[..], &[!active]].concat());
-            let answer = self.ask(row, active)?;
-            unshown.retain(|&lit| matches!(answer, Answer::Sat(_)) && !self.sat.value(lit));
-            self.sat.add_clause(&self.conditions.circuit, &[!active]);
-            match answer {
-                Answer::Sat(fill) => fills.push(fill),
-                Answer::Unsat => return Ok(fills),
-                Answer::Unknown => return Ok(Vec::new()),
-            }
-        }
-    }
-
-    /// A fill of `row` in the domain on which `goal` holds.
-    fn ask(&mut self, row: &[Option<Value>], goal: Lit) -> Result<Answer<Vec<Value>>, SolveError> {
-        self.budget.stop.check()?;
-        self.questions += 1;
-        let given = (0..row.len()).filter_map(|at| Some(self.encoding.fix(InputId::new(at), row[at]?)));
-        let rules = self.encoding.assumptions().iter().copied().chain([self.conditions.domain(), goal]);
-        let (lits, limit) =
-            (Vec::from_iter(given.flatten().chain(rules)), self.budget.effort.scale(CONFLICTS));
-        let answer = self.sat.solve(&self.conditions.circuit, &lits, limit as u32);
-        Ok(answer.map(|()| self.encoding.decode(&self.sat)))
-    }
-
-    fn require(&mut self, either: [Lit; 2]) {
-        self.sat.add_clause(&self.conditions.circuit, &either);
-        self.facts.push(either);
-    }
-
-    /// Starts afresh if it is time to. The last answer's model goes too, so this is for between rows.
-    fn renew(&mut self) {
-        if self.questions >= MOST_QUESTIONS {
-            (self.sat, self.questions) = (SatSolver::new(&self.budget.stop), 0);
-            self.facts.iter().for_each(|fact| self.sat.add_clause(&self.conditions.circuit, fact));
-        }
+    /// The solver is made at the first question, since most tables never need one.
+    fn solver(&mut self) -> &mut FillSolver<'a> {
+        self.solver.get_or_insert_with(|| FillSolver::new(self.decision, self.catalogue, self.budget))
     }
 }

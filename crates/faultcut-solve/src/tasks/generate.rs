@@ -6,7 +6,9 @@ use fixedbitset::FixedBitSet;
 
 use super::findings::prove_findings;
 use crate::budget::Budget;
-use crate::detection::{Detectability, MutantObjectives, Objectives, Prover, RangeEnd, with_ends};
+use crate::detection::{
+    Abstraction, Detectability, MutantObjectives, Objectives, Prover, RangeEnd, with_ends,
+};
 use crate::error::SolveError;
 use crate::minimize::{Cover, minimize, simple_values};
 
@@ -41,7 +43,9 @@ pub(crate) fn generate_by(
     mut choose: impl FnMut(&mut Prover, &Objectives) -> Result<(Cover, Vec<Vec<Value>>), SolveError>,
 ) -> Result<Suite, SolveError> {
     let (catalogue, ends) = with_ends(decision, catalogue, request.ends);
-    let mut prover = Prover::new(decision, &catalogue, &request.budget)?;
+    let abstraction = Abstraction::new(decision, &catalogue);
+    let mut prover = Prover::new(&abstraction, &request.budget)?;
+    let ends: Objectives = ends.iter().map(|&end| prover.conditions.atoms[end.index()].value).collect();
     let mut mutants = MutantObjectives::new(&mut prover, request.detected);
     let mut stricter = mutants.preferring_results(&mut prover);
     for objectives in stricter.iter_mut().chain([&mut mutants.objectives]) {
@@ -69,7 +73,7 @@ pub(crate) fn generate_by(
     Ok(Suite { tests, verdicts, lower_bound: Some(cover.lower_bound), certificate, findings })
 }
 
-/// Each of `inputs` with the decision's result on it.
+/// Each of `inputs` with the decision's outputs on it.
 pub fn with_results(decision: &Decision, inputs: Vec<Vec<Value>>) -> Result<Vec<Test>, SolveError> {
     let mut evaluator = faultcut_logic::Evaluator::new(&decision.atoms);
     let test = |values: Vec<Value>| match decision.evaluate_with(&mut evaluator, &values) {

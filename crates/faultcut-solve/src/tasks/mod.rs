@@ -5,6 +5,7 @@ mod distinguish;
 mod dnf;
 mod dont_care;
 mod explain;
+mod fill_solver;
 mod findings;
 mod generate;
 mod mcdc;

@@ -7,7 +7,7 @@
 use faultcut_logic::{Catalogue, Decision, InputId, IntKind, IntType, MutantId, Term, Type, Verdict};
 
 use crate::budget::{Budget, Effort};
-use crate::detection::{Detectability, MutantObjectives, Prover};
+use crate::detection::{Abstraction, Detectability, MutantObjectives, Prover};
 use crate::theory::type_ends;
 
 /// Past this many mutants, settling the whole catalogue is cheaper than giving each its own condition.
@@ -92,7 +92,8 @@ impl PremiseLifter<'_> {
             return Vec::new();
         }
         let lifted = self.lift(premises);
-        let Ok(mut prover) = Prover::new(&lifted, self.catalogue, &self.budget) else {
+        let abstraction = Abstraction::new(&lifted, self.catalogue);
+        let Ok(mut prover) = Prover::new(&abstraction, &self.budget) else {
             return Vec::new();
         };
         if mutants.len() > MOST_CONDITIONS {

@@ -2,7 +2,7 @@ use faultcut_logic::{
     Catalogue, Decision, FaultClass, FaultSet, KillMatrix, MutantId, Outcome, ParseOptions,
 };
 use faultcut_logic::{MutantLabel, Specification, Verdict};
-use faultcut_solve::{Budget, Equivalence, Explainer, SemanticSize, catalogue};
+use faultcut_solve::{Abstraction, Budget, Equivalence, Explainer, SemanticSize, catalogue};
 use faultcut_testkit::{Shape, detection_table, domain};
 
 fn of_one<T>(text: &str, label: &str, ask: impl FnOnce(&mut Explainer, MutantId) -> T) -> T {
@@ -10,7 +10,7 @@ fn of_one<T>(text: &str, label: &str, ask: impl FnOnce(&mut Explainer, MutantId)
     let label: MutantLabel = label.parse().unwrap();
     let catalogue = Catalogue::new(&decision, label.class.into(), None);
     let id = catalogue.find(&label).unwrap();
-    ask(&mut Explainer::new(&decision, &catalogue, &Budget::default()).unwrap(), id)
+    ask(&mut Explainer::new(&Abstraction::new(&decision, &catalogue), &Budget::default()).unwrap(), id)
 }
 
 fn size(text: &str, label: &str) -> SemanticSize {
@@ -23,7 +23,8 @@ fn the_printed_conditions_read_back_as_where_the_mutant_differs() {
     for decision in boolean.decisions(40).chain(Shape::numeric().decisions(25)) {
         let catalogue = catalogue(&decision, FaultSet::GENERAL | FaultSet::DNF, &Budget::default()).unwrap();
         let budget = Budget::default();
-        let mut explainer = Explainer::new(&decision, &catalogue, &budget).unwrap();
+        let abstraction = Abstraction::new(&decision, &catalogue);
+        let mut explainer = Explainer::new(&abstraction, &budget).unwrap();
         let points = domain(&decision);
         let run = KillMatrix::new(&decision, &catalogue, &points);
         for (id, _) in catalogue.iter().step_by(17) {
@@ -47,7 +48,8 @@ fn semantic_size_is_the_count_of_detecting_inputs() {
     for decision in Shape::default().decisions(20).chain(Shape::trapping().decisions(30)) {
         let catalogue = Catalogue::new(&decision, FaultSet::GENERAL, None);
         let budget = Budget::default();
-        let mut explainer = Explainer::new(&decision, &catalogue, &budget).unwrap();
+        let abstraction = Abstraction::new(&decision, &catalogue);
+        let mut explainer = Explainer::new(&abstraction, &budget).unwrap();
         let rows = detection_table(&decision, &catalogue, &domain(&decision));
         for (id, row) in rows.iter().enumerate().step_by(13) {
             let (told, detecting) =
@@ -83,7 +85,8 @@ fn a_complete_suite_for_the_harder_class_can_miss_an_uncovered_fault() {
     let decision = Decision::parse("a && b").unwrap();
     let catalogue = Catalogue::new(&decision, FaultSet::GENERAL, None);
     let budget = Budget::default();
-    let mut explainer = Explainer::new(&decision, &catalogue, &budget).unwrap();
+    let abstraction = Abstraction::new(&decision, &catalogue);
+    let mut explainer = Explainer::new(&abstraction, &budget).unwrap();
     let step = explainer.hierarchy().unwrap().remove(0);
     assert_eq!((step.harder, step.easier), (FaultClass::ClauseConjunction, FaultClass::ClauseReference));
     let uncovered: Vec<_> = step.uncovered.iter().map(|&id| catalogue.mutant_text(&decision, id)).collect();
@@ -98,7 +101,8 @@ fn any_complete_suite_for_the_harder_class_detects_as_many_as_are_implied() {
     for decision in Shape::default().decisions(25).chain(Shape::trapping().decisions(25)) {
         let catalogue = catalogue(&decision, FaultSet::GENERAL | FaultSet::DNF, &Budget::default()).unwrap();
         let budget = Budget::default();
-        let mut explainer = Explainer::new(&decision, &catalogue, &budget).unwrap();
+        let abstraction = Abstraction::new(&decision, &catalogue);
+        let mut explainer = Explainer::new(&abstraction, &budget).unwrap();
         let rows = detection_table(&decision, &catalogue, &domain(&decision));
         let detectable = |class| {
             let of_class = catalogue.iter().filter(move |(_, it)| it.class == class);
@@ -123,7 +127,8 @@ fn the_sets_of_forty_variables_are_counted_without_being_listed() {
     let text = (0..20).map(|at| format!("a{at} && b{at}")).collect::<Vec<_>>().join(" || ");
     let decision = Decision::parse(&text).unwrap();
     let catalogue = catalogue(&decision, FaultClass::TermOmission.into(), &Budget::default()).unwrap();
-    let sets = Explainer::new(&decision, &catalogue, &Budget::default()).unwrap().point_sets(100);
+    let sets =
+        Explainer::new(&Abstraction::new(&decision, &catalogue), &Budget::default()).unwrap().point_sets(100);
     assert_eq!(sets.len(), 60);
     assert!(sets.iter().all(|set| set.size == Some(3_u64.pow(19).into()) && set.points.is_none()));
 }

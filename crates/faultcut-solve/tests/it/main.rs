@@ -1,5 +1,6 @@
 //! The solver, held against brute force.
 
+mod abstraction;
 mod conditionals;
 mod dnf;
 mod engine;

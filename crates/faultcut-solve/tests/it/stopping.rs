@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use faultcut_logic::{Catalogue, Decision, FaultSet, Pairing, Verdict};
 use faultcut_solve::internals::{Answer, Circuit, SatSolver};
-use faultcut_solve::{Budget, Explainer, SolveError, Stop, complete_mcdc, findings, generate};
+use faultcut_solve::{Abstraction, Budget, Explainer, SolveError, Stop, complete_mcdc, findings, generate};
 use faultcut_testkit::Shape;
 
 fn stopped(most_listed: usize) -> Budget {
@@ -16,7 +16,9 @@ fn a_stopped_solver_leaves_undecided_what_it_has_not_proven() {
     let (full, mut undecided) = (Budget::default(), 0);
     for decision in Shape::trapping().decisions(40).chain(Shape::default().decisions(40)) {
         let catalogue = Catalogue::new(&decision, FaultSet::GENERAL, None);
-        let suite = |budget| Explainer::new(&decision, &catalogue, budget).unwrap().suite().clone();
+        let suite = |budget| {
+            Explainer::new(&Abstraction::new(&decision, &catalogue), budget).unwrap().suite().clone()
+        };
         let pairings = |budget| {
             let forms = complete_mcdc(&decision, &[], budget).into_iter().flatten();
             forms.flat_map(|form| form.pairs.clauses).collect::<Vec<_>>()

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use faultcut_logic::FaultClass::{self, *};
-use faultcut_logic::{AtomKind, Catalogue, Connective, Decision, FaultSet, MutantId, Node, NodeId, Relation};
+use faultcut_logic::{
+    AtomKind, Catalogue, Connective, Decision, FaultSet, MutantId, Node, NodeId, OutputValue, Relation,
+};
 use faultcut_logic::{KillMatrix, Replacement, TreeKind};
 use faultcut_solve::internals::{Answer, Prover, TruthTable, members};
-use faultcut_solve::{Budget, Strategy, catalogue, pick};
+use faultcut_solve::{Abstraction, Budget, Strategy, catalogue, pick};
 use faultcut_testkit::{Shape, detection_table, domain};
 
 type Tests = BTreeSet<usize>;
@@ -67,7 +69,8 @@ impl Case {
 fn lemma_1_what_propagates_from_a_part_propagates_from_the_whole() {
     for Case { decision, catalogue, .. } in cases() {
         let budget = Budget::default();
-        let mut prover = Prover::new(&decision, &catalogue, &budget).unwrap();
+        let abstraction = Abstraction::new(&decision, &catalogue);
+        let mut prover = Prover::new(&abstraction, &budget).unwrap();
         for (child, parent) in decision.formula.parents().into_iter().enumerate() {
             let Some(parent) = parent else { continue };
             let [part, whole] =
@@ -82,7 +85,8 @@ fn lemma_1_what_propagates_from_a_part_propagates_from_the_whole() {
 fn origination_and_propagation_are_where_the_mutant_differs() {
     for Case { decision, catalogue, detecting } in cases() {
         let budget = Budget::default();
-        let mut prover = Prover::new(&decision, &catalogue, &budget).unwrap();
+        let abstraction = Abstraction::new(&decision, &catalogue);
+        let mut prover = Prover::new(&abstraction, &budget).unwrap();
         let conditions = &mut prover.conditions;
         let condition = |(_, mutant): (_, faultcut_logic::Mutant)| {
             let (old, new) = (conditions.outcome(mutant.tree, mutant.site), conditions.replacement(&mutant));
@@ -192,7 +196,7 @@ fn bmis_detects_every_stuck_at_fault_of_an_irredundant_sum() {
         let formula = converted.tree(TreeKind::Dnf).formula.clone();
         let mut sum = Decision { formula, ..decision };
         sum.conditions[0].root = sum.formula.root();
-        sum.outputs[0].value = faultcut_logic::OutputValue::Condition(sum.formula.root());
+        sum.outputs[0].value = OutputValue::Condition(sum.formula.root());
         let budget = Budget::default();
         let tests = pick(&sum, &catalogue(&sum, FaultSet::DNF, &budget).unwrap(), Strategy::Bmis, &budget)
             .unwrap()

@@ -5,13 +5,13 @@
 
 mod prune;
 
-use faultcut_logic::{Catalogue, Decision, FaultClass, FaultSet, Literal};
+use faultcut_logic::{Catalogue, Decision, FaultClass, FaultSet, Literal, TreeKind};
 
 pub use prune::without_each;
 
 use crate::budget::Budget;
 use crate::circuit::{Answer, IsopError, Lit, as_literal, cube, is_among, literal};
-use crate::detection::{DomainBdd, Prover};
+use crate::detection::{Abstraction, DomainBdd, Prover};
 use crate::error::{Limit, SolveError};
 use prune::prune;
 
@@ -48,8 +48,9 @@ pub fn catalogue_with(
 /// Terms over the decision's atoms whose sum equals it throughout the domain, and from which no literal or
 /// term can be dropped. Where the solver cannot tell whether one could be, it stays.
 pub fn dnf(decision: &Decision, budget: &Budget) -> Result<Vec<Vec<Literal>>, SolveError> {
-    let bare = Catalogue::new(decision, FaultSet::NONE, None);
-    let new_prover = || Prover::new(decision, &bare, budget);
+    let bare = Catalogue::new(decision, FaultSet::NONE, Some(&[]));
+    let abstraction = Abstraction::new(decision, &bare);
+    let new_prover = || Prover::new(&abstraction, budget);
     let mut prover = new_prover()?;
     let terms = if let Some(written) = decision.formula.products() {
         let terms = written.into_iter().map(|term| term.into_iter().map(literal).collect()).collect();
@@ -69,16 +70,21 @@ pub fn dnf(decision: &Decision, budget: &Budget) -> Result<Vec<Vec<Literal>>, So
 
 fn by_bdd(prover: &mut Prover) -> Result<Vec<Vec<Lit>>, IsopError> {
     let mut domain = DomainBdd::new(prover).ok_or(IsopError::TooMuchWork)?;
-    let result = prover.conditions.decision().value;
+    let result = result(prover);
     let own = is_among(&prover.catalogue.references);
     let terms = domain.sum_of_products(prover.circuit(), result, own, MOST_TERMS)?;
     Ok(if domain.is_exact { terms } else { prune(prover, terms) })
 }
 
+/// Where the prover's decision, which is one formula, is true.
+fn result(prover: &Prover) -> Lit {
+    prover.conditions.outcome(TreeKind::Written, prover.decision.formula.root()).value
+}
+
 /// Takes a true point that no term covers yet, and keeps of it the literals that the proof needs which shows
 /// that they make the decision true. The prover is left with the covered points ruled out.
 fn by_sat(mut prover: Prover) -> Result<Vec<Vec<Lit>>, SolveError> {
-    let result = prover.conditions.decision().value;
+    let result = result(&prover);
     let mut terms = Vec::new();
     while terms.len() <= MOST_TERMS {
         let point = match prover.ask(&[result]) {

@@ -5,9 +5,7 @@ mod hierarchy;
 mod semantic_size;
 
 use dashu_int::UBig;
-use faultcut_logic::{
-    AtomId, AtomKind, Catalogue, Decision, Literal, MutantId, NodeId, Suite, Test, TreeKind,
-};
+use faultcut_logic::{AtomId, AtomKind, Literal, MutantId, NodeId, Suite, Test, TreeKind};
 
 pub use hierarchy::Subsumption;
 pub use semantic_size::SemanticSize;
@@ -17,7 +15,7 @@ use super::generate::with_results;
 use super::strategy::{PointSet, PointSets};
 use crate::budget::Budget;
 use crate::circuit::{Answer, Cone, Lit, as_literal, is_among};
-use crate::detection::{Detectability, DomainBdd, MutantObjectives, Prover};
+use crate::detection::{Abstraction, Detectability, DomainBdd, MutantObjectives, Prover};
 use crate::error::SolveError;
 use expression::Expression;
 use semantic_size::semantic_size;
@@ -83,13 +81,9 @@ pub struct SetContents {
 }
 
 impl<'a> Explainer<'a> {
-    /// Settles every mutant of `catalogue`, which is `decision`'s.
-    pub fn new(
-        decision: &'a Decision,
-        catalogue: &'a Catalogue,
-        budget: &'a Budget,
-    ) -> Result<Self, SolveError> {
-        let mut prover = Prover::new(decision, catalogue, budget)?;
+    /// Settles every mutant of the catalogue of `abstraction`.
+    pub fn new(abstraction: &'a Abstraction, budget: &'a Budget) -> Result<Self, SolveError> {
+        let mut prover = Prover::new(abstraction, budget)?;
         let detectability = MutantObjectives::new(&mut prover, None).detectability;
         let verdicts = detectability.iter().map(|mutant| mutant.verdict(false)).collect();
         let suite = Suite { verdicts, findings: prove_findings(&mut prover)?, ..Suite::default() };

@@ -42,7 +42,7 @@ impl SemanticSize {
 
 /// The size of `condition`, a literal of the prover's circuit.
 pub(super) fn semantic_size(prover: &Prover, condition: Lit) -> Option<SemanticSize> {
-    let (decision, atoms) = (prover.decision, &prover.catalogue.atoms);
+    let (decision, atoms) = prover.abstraction.domain();
     let mut circuit = Circuit::default();
     let encoding = Encoding::new(&mut circuit, decision, atoms);
     let mut copies = vec![Lit::FALSE; prover.conditions.circuit.gates().len()];

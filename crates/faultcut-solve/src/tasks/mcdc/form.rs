@@ -1,13 +1,20 @@
 //! What one form of MC/DC looks at in a test, as literals of a circuit.
 
-use faultcut_logic::{AtomId, Formula, McdcForm, Node, NodeId};
+use std::ops::Range;
+
+use faultcut_logic::{Decision, Formula, McdcForm, Node, NodeId, OutputValue};
 
 use crate::circuit::{Circuit, Lit, OutcomeLits};
 
 pub(super) struct FormLits {
-    pub result: OutcomeLits,
-    /// For each clause, in the order of the text: where it is false and where it is true while nothing masks
-    /// it, so that the test can be one half of its pair.
+    /// Where an output that is a condition traps.
+    pub trap: Lit,
+    /// For each condition, where it is evaluated.
+    pub reached: Vec<Lit>,
+    /// For each condition, where it is true.
+    pub results: Vec<Lit>,
+    /// For each clause, in the order of the text: where it is false and where it is true while its condition is
+    /// evaluated and nothing there masks it, so that the test can be one half of its pair.
     pub sides: Vec<[Lit; 2]>,
     /// For each node that the form compares in the two tests of a pair: where it counts as false, and as true.
     /// For masking the nodes are the [`parity_operands`], and otherwise the clauses.
@@ -18,15 +25,15 @@ pub(super) struct FormLits {
 }
 
 impl FormLits {
-    pub fn new(
-        circuit: &mut Circuit,
-        formula: &Formula,
-        form: McdcForm,
-        atom: impl Fn(AtomId) -> OutcomeLits,
-    ) -> Self {
-        let outcomes = OutcomeLits::of_nodes(circuit, formula, atom);
-        let (mut reached, mut unmasked) = (vec![Lit::TRUE; outcomes.len()], vec![Lit::TRUE; outcomes.len()]);
-        let mut balanced = Vec::new();
+    pub fn new(circuit: &mut Circuit, decision: &Decision, form: McdcForm, atoms: &[OutcomeLits]) -> Self {
+        let (formula, conditions) = (&decision.formula, &decision.conditions);
+        let outcomes = OutcomeLits::of_nodes(circuit, formula, |atom| atoms[atom.index()]);
+        let mut reached = vec![Lit::TRUE; outcomes.len()];
+        for condition in conditions {
+            reached[condition.root.index()] =
+                condition.reached.map_or(Lit::TRUE, |it| atoms[it.index()].value);
+        }
+        let (mut unmasked, mut balanced) = (reached.clone(), Vec::new());
         for (at, &node) in formula.nodes().iter().enumerate().rev() {
             let (left, right, connective) = match node {
                 Node::Not(operand) => (operand.index(), operand.index(), None),
@@ -63,13 +70,38 @@ impl FormLits {
             let values = |node: NodeId| [false, true].map(|value| outcomes[node.index()].is(circuit, value));
             states = parity_operands(formula).into_iter().map(values).collect();
         }
-        Self { result: outcomes[outcomes.len() - 1], sides, states, balanced }
+        let traps = decision.outputs.iter().filter_map(|output| match output.value {
+            OutputValue::Condition(root) => Some(outcomes[root.index()].trap),
+            OutputValue::Term(_) => None,
+        });
+        let (reached, results) =
+            conditions.iter().map(|it| (reached[it.root.index()], outcomes[it.root.index()].value)).unzip();
+        Self { trap: circuit.any(traps), reached, results, sides, states, balanced }
     }
 
-    /// The sides, the states, and last the result.
+    /// The sides, the states, and last the results.
     pub fn lits(&self) -> Vec<Lit> {
-        self.sides.iter().chain(&self.states).flatten().copied().chain([self.result.value]).collect()
+        self.sides.iter().chain(&self.states).flatten().chain(&self.results).copied().collect()
     }
+}
+
+/// Where a clause stands.
+#[derive(Clone)]
+pub(super) struct Home {
+    /// The position of its condition.
+    pub condition: usize,
+    /// The positions of all the clauses of that condition.
+    pub clauses: Range<usize>,
+}
+
+/// The home of each clause, in the order of the text.
+pub(super) fn homes(decision: &Decision) -> Vec<Home> {
+    let mut homes = Vec::new();
+    for (at, condition) in decision.conditions.iter().enumerate() {
+        let end = homes.len() + decision.formula.clauses_under(condition.root).count();
+        homes.resize(end, Home { condition: at, clauses: homes.len()..end });
+    }
+    homes
 }
 
 /// The left operand of each `^` and `<->`, and then the right one of each. In this order the other operands

@@ -4,18 +4,17 @@
 //! are enough to show that: one, and then for each literal of a form that is not the same on all, one on
 //! which it differs.
 
-use faultcut_logic::{Evaluator, Formula, McdcForm, Value};
+use faultcut_logic::{Decision, Evaluator, McdcForm, Value};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::form::FormLits;
 use super::pair_index::PairIndex;
 use super::trace::Tracer;
-use crate::circuit::{Circuit, Lit, Point};
-use crate::detection::Prover;
+use crate::circuit::{Lit, Point};
+use crate::detection::{Conditions, Prover};
 use crate::error::SolveError;
 use crate::tasks::dont_care::DontCareFiller;
-use crate::theory::Encoding;
 
 /// A row with fills that stand for all of its own.
 pub(super) struct GivenTest {
@@ -41,8 +40,7 @@ impl GivenTests {
         let mut points: IndexSet<Point, FxBuildHasher> = IndexSet::default();
         let (mut rows, mut seen) = (Vec::new(), FxHashSet::default());
         for (position, row) in given.iter().enumerate() {
-            let mut fills =
-                filler.fills_that_show(row, |circuit, bits| watched(circuit, bits, &decision.formula))?;
+            let mut fills = filler.fills_that_show(row, |conditions| watched(conditions, decision))?;
             fills.retain(|fill| decision.evaluate_with(&mut evaluator, fill).is_ok());
             let own: Vec<usize> =
                 fills.iter().map(|fill| points.insert_full(prover.space.point_of(fill)).0).collect();
@@ -68,8 +66,9 @@ impl GivenTests {
 }
 
 /// The literals of all forms, over the inputs' bits.
-fn watched(circuit: &mut Circuit, encoding: &Encoding, formula: &Formula) -> Vec<Lit> {
-    let forms = McdcForm::ALL.map(|form| FormLits::new(circuit, formula, form, |atom| encoding.atom(atom)));
+fn watched(conditions: &mut Conditions, decision: &Decision) -> Vec<Lit> {
+    let Conditions { circuit, atoms, .. } = conditions;
+    let forms = McdcForm::ALL.map(|form| FormLits::new(circuit, decision, form, atoms));
     let mut lits: Vec<Lit> = forms.iter().flat_map(FormLits::lits).filter(|lit| lit.gate() != 0).collect();
     lits.sort_unstable();
     lits.dedup();

@@ -4,11 +4,12 @@
 //! each input occurs once, a balanced first test leads to all the pairs that way, in `n + 1` tests.
 
 use faultcut_logic::{McdcForm, Pairing};
+use rustc_hash::FxHashMap;
 
 use super::miter::Miter;
 use super::pair_index::PairIndex;
 use super::trace::{Half, TracedTest, Tracer};
-use crate::circuit::{Answer, Lit, Point, signal};
+use crate::circuit::{Answer, Cone, Lit, Point, signal};
 use crate::detection::Prover;
 
 /// How many of a clause's halves are tried for a partner before it gets two new tests. More gave no fewer tests.
@@ -35,15 +36,17 @@ pub(super) struct PairBuilder {
 
 impl PairBuilder {
     pub fn new(prover: &mut Prover, form: McdcForm, miter: Option<Miter>) -> Self {
-        let (formula, mut uses) = (&prover.decision.formula, vec![0; prover.space.signal_count()]);
-        formula.clauses().for_each(|(_, literal)| uses[literal.atom.index()] += 1);
-        // A clause cannot change while another occurrence of its atom stays the same.
-        let statuses = formula.clauses().map(|(_, literal)| match (form, uses[literal.atom.index()]) {
+        let (tracer, mut uses) = (Tracer::new(prover, form), FxHashMap::<_, usize>::default());
+        let clauses = prover.decision.formula.clauses().zip(&tracer.homes);
+        let atoms: Vec<_> = clauses.map(|((_, literal), home)| (home.condition, literal.atom)).collect();
+        atoms.iter().for_each(|&atom| *uses.entry(atom).or_default() += 1);
+        // A clause cannot change while another occurrence of its atom in its condition stays the same.
+        let statuses = atoms.iter().map(|atom| match (form, uses[atom]) {
             (McdcForm::UniqueCause, 2..) => ClauseStatus::Impossible,
             _ => ClauseStatus::Unasked,
         });
         let balance_work = prover.budget.effort.scale(BALANCE_WORK);
-        Self { statuses: statuses.collect(), tracer: Tracer::new(prover, form), miter, balance_work }
+        Self { statuses: statuses.collect(), tracer, miter, balance_work }
     }
 
     /// Adds to `index` what it lacks.
@@ -90,7 +93,8 @@ impl PairBuilder {
     /// A partner for `half`: if it can be had, the one in which only the clause's own atom changes.
     pub fn nearest_partner(&mut self, prover: &mut Prover, traced: &TracedTest, half: Half) -> Option<Point> {
         let (_, literal) = prover.decision.formula.clauses().nth(half.clause)?;
-        let others = (0..traced.point.len()).filter(|&at| at != literal.atom.index());
+        let own = Cone::of(&prover.conditions.circuit, [prover.conditions.atoms[literal.atom.index()].value]);
+        let others = (0..traced.point.len()).filter(|&at| !own.has(signal(at)));
         let mut conditions = self.tracer.conditions(traced, half, !half.side);
         conditions.extend(others.map(|at| signal(at).inverted_if(!traced.point[at])));
         prover.find(&conditions).model().or_else(|| Some(self.partner(prover, traced, half)?.point))

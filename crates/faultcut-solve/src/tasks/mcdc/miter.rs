@@ -3,7 +3,7 @@
 
 use faultcut_logic::{Formula, McdcForm, NodeId, Obstacle};
 
-use super::form::{FormLits, parity_operands};
+use super::form::{FormLits, Home, homes, parity_operands};
 use super::trace::{Context, masking_contexts};
 use crate::circuit::{Answer, Circuit, Lit, Point, SatSolver};
 use crate::detection::{LEAST_CONFLICTS, Prover};
@@ -15,7 +15,8 @@ const MOST_DELETIONS: usize = 16;
 /// One form on both copies. The clause in question is false in the first and true in the second.
 struct FormMiter {
     copies: [FormLits; 2],
-    outcomes_differ: Lit,
+    /// For each condition.
+    outcomes_differ: Vec<Lit>,
     /// For each state, where it is as alike in the two as the form asks.
     alike: Vec<Lit>,
 }
@@ -29,6 +30,7 @@ pub(super) struct Miter {
     /// By form.
     forms: [FormMiter; 3],
     clauses: Vec<NodeId>,
+    homes: Vec<Home>,
     masking_contexts: Vec<Context>,
     /// What the next question may take. Each one that fails halves it, which bounds the sum.
     conflict_limit: u32,
@@ -36,7 +38,7 @@ pub(super) struct Miter {
 
 impl Miter {
     pub fn new(prover: &Prover) -> Self {
-        let (space, formula) = (&prover.space, &prover.decision.formula);
+        let (space, decision, formula) = (&prover.space, prover.decision, &prover.decision.formula);
         let (mut circuit, mut sat) = (Circuit::default(), SatSolver::new(&prover.budget.stop));
         let copies = [(); 2].map(|()| {
             let signals: Vec<Lit> = (0..space.signal_count()).map(|_| circuit.input()).collect();
@@ -44,20 +46,35 @@ impl Miter {
             sat.add_units(&circuit, constraint.holds.iter().copied());
             (signals, constraint)
         });
+        let outcomes = copies.each_ref().map(|(signals, _)| {
+            let signal = |atom| space.outcome(atom, |at| signals[at]);
+            prover.abstraction.outcomes(&mut circuit, decision.atoms.len(), signal)
+        });
         let forms = McdcForm::ALL.map(|form| {
-            let literals = |(signals, _): &(Vec<Lit>, TheoryConstraint)| {
-                FormLits::new(&mut circuit, formula, form, |atom| space.outcome(atom, |at| signals[at]))
-            };
-            let forms = copies.each_ref().map(literals);
+            let forms =
+                outcomes.each_ref().map(|(atoms, _)| FormLits::new(&mut circuit, decision, form, atoms));
             FormMiter::new(&mut circuit, form, forms)
         });
-        sat.add_units(&circuit, forms[0].copies.iter().map(|literals| !literals.result.trap));
+        sat.add_units(
+            &circuit,
+            forms[0].copies.iter().zip(outcomes).flat_map(|(it, (_, trap))| [!it.trap, !trap]),
+        );
         let levels = copies[0].1.restrictions.iter().zip(&copies[1].1.restrictions);
         let restrictions = levels.map(|(first, second)| [&first[..], second].concat()).collect();
         let (clauses, masking_contexts) =
             (formula.clauses().map(|it| it.0).collect(), masking_contexts(formula));
         let conflict_limit = Prover::conflict_limit(prover.budget, &circuit);
-        Self { circuit, sat, copies, restrictions, forms, clauses, masking_contexts, conflict_limit }
+        Self {
+            circuit,
+            sat,
+            copies,
+            restrictions,
+            forms,
+            clauses,
+            homes: homes(decision),
+            masking_contexts,
+            conflict_limit,
+        }
     }
 
     pub fn search(&mut self, prover: &mut Prover, form: McdcForm, clause: usize) -> Answer<[Point; 2]> {
@@ -65,7 +82,7 @@ impl Miter {
             return Answer::Unknown;
         }
         let forms = &self.forms[form as usize];
-        let answer = self.ask(&forms.pair(clause, forms, &self.held(form, clause)));
+        let answer = self.ask(&forms.pair(clause, &self.homes[clause], forms, &self.held(form, clause)));
         let point = |(signals, constraint): &(Vec<Lit>, TheoryConstraint)| {
             prover.space.record_model(constraint, &self.sat);
             self.sat.values(signals)
@@ -77,13 +94,17 @@ impl Miter {
     fn held(&self, form: McdcForm, clause: usize) -> Vec<usize> {
         match form {
             McdcForm::Masking => self.masking_contexts[clause].iter().cloned().flatten().collect(),
-            _ => (0..self.clauses.len()).filter(|&other| other != clause).collect(),
+            _ => self.homes[clause].clauses.clone().filter(|&other| other != clause).collect(),
         }
     }
 
     /// Why `clause`, which is known to have no pair, has none.
     pub fn obstacle(&mut self, formula: &Formula, form: McdcForm, clause: usize) -> Obstacle {
-        let sides = self.forms[form as usize].copies[0].sides[clause];
+        let literals = &self.forms[form as usize].copies[0];
+        let (sides, reached) = (literals.sides[clause], literals.reached[self.homes[clause].condition]);
+        if reached != Lit::TRUE && self.ask(&[reached]) == Answer::Unsat {
+            return Obstacle::NeverEvaluated;
+        }
         if let Some(side) = sides.iter().position(|&side| self.ask(&[side]) == Answer::Unsat) {
             return Obstacle::NeverDecides(side == 1);
         }
@@ -112,7 +133,8 @@ impl Miter {
     }
 
     fn rules_out(&mut self, form: McdcForm, clause: usize, alike: &[usize]) -> bool {
-        self.ask(&self.forms[form as usize].pair(clause, self.by_clause(form), alike)) == Answer::Unsat
+        self.ask(&self.forms[form as usize].pair(clause, &self.homes[clause], self.by_clause(form), alike))
+            == Answer::Unsat
     }
 
     /// The form whose states are clauses, to blame in `form`.
@@ -140,13 +162,18 @@ impl FormMiter {
             !circuit.any(conflicts)
         });
         let alike = alike.collect();
-        Self { outcomes_differ: circuit.xor(copies[0].result.value, copies[1].result.value), alike, copies }
+        let results = copies[0].results.iter().zip(&copies[1].results);
+        Self {
+            outcomes_differ: results.map(|(&one, &other)| circuit.xor(one, other)).collect(),
+            alike,
+            copies,
+        }
     }
 
     /// What makes the copies a pair for `clause`, as far as the states `held` of `forms` go.
-    fn pair(&self, clause: usize, forms: &Self, held: &[usize]) -> Vec<Lit> {
+    fn pair(&self, clause: usize, home: &Home, forms: &Self, held: &[usize]) -> Vec<Lit> {
         let sides = [0, 1].map(|side| self.copies[side].sides[clause][side]);
         let alike = held.iter().map(|&state| forms.alike[state]).filter(|&lit| lit != Lit::TRUE);
-        sides.into_iter().chain([self.outcomes_differ]).chain(alike).collect()
+        sides.into_iter().chain([self.outcomes_differ[home.condition]]).chain(alike).collect()
     }
 }

@@ -17,7 +17,7 @@ use faultcut_logic::{
 
 use super::generate::{Request, generate_by, with_results};
 use crate::budget::Budget;
-use crate::detection::{Objectives, Prover};
+use crate::detection::{Abstraction, Objectives, Prover};
 use crate::error::SolveError;
 use crate::minimize::{Cover, simple_values};
 use given::GivenTests;
@@ -65,7 +65,8 @@ pub fn complete_mcdc(
 ) -> Result<Vec<Completion>, SolveError> {
     let catalogue = Catalogue::new(decision, FaultSet::NONE, None);
     let budget = budget.at(budget.effort.lower());
-    let mut prover = Prover::new(decision, &catalogue, &budget)?;
+    let abstraction = Abstraction::new(decision, &catalogue);
+    let mut prover = Prover::new(&abstraction, &budget)?;
     let (given, mut miter) = (GivenTests::new(&prover, rows)?, None);
     let complete = |form| {
         let mut builder = PairBuilder::new(&mut prover, form, miter.take());

@@ -5,7 +5,7 @@
 //! contexts gives another that has them. A search in a pool of points chooses the contexts too: the pool is
 //! the whole domain if that is listed, and else the tests seen so far with their partners.
 
-use faultcut_logic::{Formula, McdcForm, Node};
+use faultcut_logic::{Decision, McdcForm, Node};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -144,14 +144,21 @@ impl PairedSuiteSearch<'_, '_> {
         index
     }
 
-    /// A bound on all the tests, fixed and new. Unless the form is masking, a pair's two paths of evaluation
-    /// part at its own clause, and a tree of paths with a fork for each clause has one leaf more than that.
+    /// A bound on all the tests, fixed and new, from the condition that needs the most. Unless the form is
+    /// masking, a pair's two paths of evaluation part at its own clause, and a tree of paths with a fork for each
+    /// clause has one leaf more than that.
     fn forks(&self, complete: &PairIndex) -> usize {
-        let paired = complete.pairs.iter().map(Option::is_some);
-        1 + match self.builder.tracer.form {
-            McdcForm::Masking => acyclic_masking_pairs(&self.prover.decision.formula, paired),
-            McdcForm::ShortCircuit | McdcForm::UniqueCause => paired.filter(|&paired| paired).count(),
+        let (paired, tracer) = (complete.pairs.iter().map(Option::is_some), &self.builder.tracer);
+        let mut forks = vec![0; self.prover.decision.conditions.len()];
+        match tracer.form {
+            McdcForm::Masking => forks = acyclic_masking_pairs(self.prover.decision, paired),
+            McdcForm::ShortCircuit | McdcForm::UniqueCause => {
+                paired
+                    .zip(&tracer.homes)
+                    .for_each(|(paired, home)| forks[home.condition] += usize::from(paired));
+            }
         }
+        1 + forks.into_iter().max().unwrap_or(0)
     }
 
     /// The minimizer's answer when a clause asks only for the sides that it lacks.
@@ -188,14 +195,14 @@ impl PairedSuiteSearch<'_, '_> {
     }
 }
 
-/// How many of the clauses that are `paired` can be chosen so that their masking pairs, as edges between
-/// tests, form no cycle. A forest has more vertices than edges.
+/// For each condition, how many of its clauses that are `paired` can be chosen so that their masking pairs, as
+/// edges between tests, form no cycle. A forest has more vertices than edges.
 ///
 /// At a `^` or `<->`, the pair of a clause in one operand changes that operand, and the pairs of the clauses in
 /// the other keep it. So one clause of the first closes no cycle with those chosen in the other.
-fn acyclic_masking_pairs(formula: &Formula, mut paired: impl Iterator<Item = bool>) -> usize {
-    let mut chosen: Vec<usize> = Vec::with_capacity(formula.nodes().len());
-    for &node in formula.nodes() {
+fn acyclic_masking_pairs(decision: &Decision, mut paired: impl Iterator<Item = bool>) -> Vec<usize> {
+    let mut chosen: Vec<usize> = Vec::with_capacity(decision.formula.nodes().len());
+    for &node in decision.formula.nodes() {
         chosen.push(match node {
             Node::Constant(_) => 0,
             Node::Clause(_) => usize::from(paired.next() == Some(true)),
@@ -206,5 +213,5 @@ fn acyclic_masking_pairs(formula: &Formula, mut paired: impl Iterator<Item = boo
             }
         });
     }
-    chosen[formula.root().index()]
+    decision.conditions.iter().map(|condition| chosen[condition.root.index()]).collect()
 }

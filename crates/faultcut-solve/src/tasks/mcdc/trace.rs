@@ -8,16 +8,17 @@
 //!   `<->` around it (what follows an `&&` or `||` around it is evaluated in only one of the two);
 //! - unique-cause: every other clause.
 //!
+//! A context lies within the clause's own condition, and a clause is unmasked only where that is evaluated.
 //! So pairs are found by looking contexts up, and not by comparing every two tests.
 
 use std::ops::Range;
 
 use faultcut_logic::{Formula, McdcForm, Node};
 
-use super::form::{FormLits, parity_operands};
+use super::form::{FormLits, Home, homes, parity_operands};
 use crate::bits::{self, Matrix};
-use crate::circuit::{Lit, Point, TruthTable, signal};
-use crate::detection::Prover;
+use crate::circuit::{Lit, Point, TruthTable};
+use crate::detection::{Conditions, Prover};
 
 /// Positions among the [states](FormLits::states) of a form.
 pub(super) type Context = Vec<Range<usize>>;
@@ -52,6 +53,7 @@ impl TracedTest {
 pub(super) struct Tracer {
     pub form: McdcForm,
     pub literals: FormLits,
+    pub homes: Vec<Home>,
     lits: Vec<Lit>,
     /// For each clause, the form's states that are its context.
     contexts: Vec<Context>,
@@ -60,16 +62,18 @@ pub(super) struct Tracer {
 
 impl Tracer {
     pub fn new(prover: &mut Prover, form: McdcForm) -> Self {
-        let (formula, outcome) = (&prover.decision.formula, |atom| prover.space.outcome(atom, signal));
-        let literals = FormLits::new(&mut prover.conditions.circuit, formula, form, outcome);
-        let (count, mut rng) = (literals.sides.len(), fastrand::Rng::with_seed(0));
+        let (decision, Conditions { circuit, atoms, .. }) = (prover.decision, &mut prover.conditions);
+        let (literals, homes) = (FormLits::new(circuit, decision, form, atoms), homes(decision));
+        let (formula, mut rng) = (&decision.formula, fastrand::Rng::with_seed(0));
+        let others =
+            |(clause, home): (usize, &Home)| vec![home.clauses.start..clause, clause + 1..home.clauses.end];
         let contexts = match form {
             McdcForm::Masking => masking_contexts(formula),
-            McdcForm::ShortCircuit => short_circuit_contexts(formula),
-            McdcForm::UniqueCause => (0..count).map(|clause| vec![0..clause, clause + 1..count]).collect(),
+            McdcForm::ShortCircuit => short_circuit_contexts(formula, &homes),
+            McdcForm::UniqueCause => homes.iter().enumerate().map(others).collect(),
         };
         let codes = literals.states.iter().map(|_| [rng.u128(..), rng.u128(..)]).collect();
-        Self { form, lits: literals.lits(), literals, contexts, codes }
+        Self { form, lits: literals.lits(), literals, homes, contexts, codes }
     }
 
     /// For each point of `table`, which of the form's literals hold. Outside the domain none does.
@@ -129,9 +133,11 @@ impl Tracer {
                 None => {}
             }
         }
-        let result = bits::has(&traced.trace, self.lits.len() - 1) == (side == half.side);
+        let (results, condition) = (&self.literals.results, self.homes[half.clause].condition);
+        let result =
+            bits::has(&traced.trace, self.lits.len() - results.len() + condition) == (side == half.side);
         lits.push(self.literals.sides[half.clause][usize::from(side)]);
-        lits.push(self.literals.result.value.inverted_if(!result));
+        lits.push(results[condition].inverted_if(!result));
         lits
     }
 }
@@ -143,7 +149,7 @@ pub(super) fn masking_contexts(formula: &Formula) -> Vec<Context> {
     parity_contexts(formula, |left, right| [state(right), state(left)])
 }
 
-fn short_circuit_contexts(formula: &Formula) -> Vec<Context> {
+fn short_circuit_contexts(formula: &Formula, homes: &[Home]) -> Vec<Context> {
     // The clauses up to each node, which in post-order ends its subtree.
     let counts = formula.nodes().iter().scan(0, |count, node| {
         *count += usize::from(matches!(node, Node::Clause(_)));
@@ -151,7 +157,10 @@ fn short_circuit_contexts(formula: &Formula) -> Vec<Context> {
     });
     let counts: Vec<usize> = counts.collect();
     let mut contexts = parity_contexts(formula, |left, right| [counts[left]..counts[right], 0..0]);
-    contexts.iter_mut().enumerate().for_each(|(clause, context)| context.insert(0, 0..clause));
+    contexts
+        .iter_mut()
+        .enumerate()
+        .for_each(|(clause, context)| context.insert(0, homes[clause].clauses.start..clause));
     contexts
 }
 

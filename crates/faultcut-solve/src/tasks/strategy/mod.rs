@@ -15,7 +15,7 @@ use super::findings::prove_findings;
 use super::generate::with_results;
 use crate::budget::Budget;
 use crate::circuit::{Lit, Point, signal};
-use crate::detection::{MutantObjectives, Objective, Objectives, Prover};
+use crate::detection::{Abstraction, MutantObjectives, Objective, Objectives, Prover};
 use crate::error::SolveError;
 use crate::minimize::minimize;
 use point_sets::TermSets;
@@ -72,7 +72,8 @@ pub fn pick(
     strategy: Strategy,
     budget: &Budget,
 ) -> Result<Picked, SolveError> {
-    let mut prover = Prover::new(decision, catalogue, budget)?;
+    let abstraction = Abstraction::new(decision, catalogue);
+    let mut prover = Prover::new(&abstraction, budget)?;
     let findings = prove_findings(&mut prover)?;
     let sets = PointSets::new(&prover);
     let mut picker = Picker { prover: &mut prover, sets: &sets, unsettled: 0 };

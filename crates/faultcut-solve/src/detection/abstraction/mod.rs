@@ -1,0 +1,180 @@
+//! The Boolean abstraction of a catalogue: the atoms that the theory sees, and gates over them for all the others.
+//!
+//! An atom with a conditional inside is *split*: `(if c then u + 100 else u) > 400` becomes gates over `c`,
+//! `u + 100 > 400` and `u > 400`, which are *plain*. That keeps the theory's components small and linear. A
+//! comparison that would split into too many plain atoms is left whole, and is *opaque*.
+
+mod cases;
+mod compare;
+mod integers;
+mod splitter;
+
+use faultcut_logic::{
+    Atom, AtomId, AtomKind, Atoms, Catalogue, Decision, Formula, Literal, Node, OutputValue,
+};
+use faultcut_logic::{Sort, Term};
+use rustc_hash::FxHashSet;
+
+use crate::circuit::{Circuit, Cone, Lit, OutcomeLits};
+use integers::without_decimals;
+use splitter::Splitter;
+
+/// A decision and its catalogue, with the atoms that get signals.
+pub struct Abstraction<'a> {
+    /// The decision under test.
+    pub decision: &'a Decision,
+    /// Its mutants.
+    pub catalogue: &'a Catalogue,
+    /// There is none if the theory can take the catalogue's atoms as they are.
+    split: Option<Split>,
+}
+
+struct Split {
+    /// The inputs, the atoms that have signals, and the assumptions over those. It has no outputs.
+    domain: Decision,
+    circuit: Circuit,
+    /// The circuit's inputs for each atom that has a signal.
+    inputs: Vec<OutcomeLits>,
+    /// The outcome of each of the catalogue's atoms.
+    outcomes: Vec<OutcomeLits>,
+    /// Where an output that is a term traps.
+    trap: Lit,
+}
+
+impl<'a> Abstraction<'a> {
+    /// The abstraction of `catalogue`, which is `decision`'s.
+    ///
+    /// The atoms that stay as they are get the first signals, in order. If the catalogue has a DNF, these
+    /// include all of the decision's own, so that signal `i` is its atom `i`.
+    pub fn new(decision: &'a Decision, catalogue: &'a Catalogue) -> Self {
+        let is_basic = |(_, term, sort): (_, &Term, Sort)| {
+            sort != Sort::Decimal
+                && !matches!(term, Term::Compare(..) | Term::If(..) | Term::Trap | Term::Named { .. })
+        };
+        let atoms = &catalogue.atoms;
+        let is_ready = atoms.terms().all(is_basic)
+            && atoms.iter().all(|(_, atom)| !matches!(atom.kind, AtomKind::Truth(_)))
+            && decision.outputs.iter().all(|output| matches!(output.value, OutputValue::Condition(_)));
+        Self { decision, catalogue, split: (!is_ready).then(|| Split::new(decision, catalogue)) }
+    }
+
+    /// What the theory works on: a decision for its inputs and assumptions, and the atoms that have signals.
+    pub fn domain(&self) -> (&Decision, &Atoms) {
+        self.split
+            .as_ref()
+            .map_or((self.decision, &self.catalogue.atoms), |it| (&it.domain, &it.domain.atoms))
+    }
+
+    /// The outcomes in `circuit` of the catalogue's first `count` atoms, and where an output that is a term traps,
+    /// given the outcome of each atom that has a signal.
+    pub fn outcomes(
+        &self,
+        circuit: &mut Circuit,
+        count: usize,
+        signal: impl Fn(AtomId) -> OutcomeLits,
+    ) -> (Vec<OutcomeLits>, Lit) {
+        let Some(split) = &self.split else {
+            return ((0..count).map(AtomId::new).map(signal).collect(), Lit::FALSE);
+        };
+        let mut copies = vec![Lit::FALSE; split.circuit.gates().len()];
+        for (at, input) in split.inputs.iter().enumerate() {
+            let OutcomeLits { value, trap } = signal(AtomId::new(at));
+            (copies[input.value.gate()], copies[input.trap.gate()]) = (value, trap);
+        }
+        split.cone(count).copy(circuit, &mut copies);
+        let copy =
+            |it: &OutcomeLits| OutcomeLits { value: it.value.copied(&copies), trap: it.trap.copied(&copies) };
+        (split.outcomes[..count].iter().map(copy).collect(), split.trap.copied(&copies))
+    }
+}
+
+impl Split {
+    fn new(decision: &Decision, catalogue: &Catalogue) -> Self {
+        let mut splitter = Splitter::new(&decision.inputs, &catalogue.atoms);
+        let (mut signals, mut inputs, mut ids) = (Vec::new(), Vec::new(), Vec::new());
+        let uses = Uses::of(decision, catalogue, &splitter);
+        let mut outcomes = vec![OutcomeLits { value: Lit::FALSE, trap: Lit::FALSE }; catalogue.atoms.len()];
+        for ((id, atom), uses) in catalogue.atoms.iter().zip(&uses) {
+            ids.push(AtomId::new(signals.len()));
+            if uses.has_signal {
+                let kind = splitter.kind(atom.kind);
+                outcomes[id.index()] = splitter.adopt(kind, !uses.is_split && atom.requires.is_none());
+                inputs.push(outcomes[id.index()]);
+                signals.push(Atom { kind, requires: atom.requires.as_ref().map(|it| renumbered(it, &ids)) });
+            }
+        }
+        splitter.evaluate();
+        for (id, atom) in catalogue.atoms.iter().filter(|(id, _)| uses[id.index()].is_split) {
+            outcomes[id.index()] = splitter.outcome(atom, &outcomes);
+        }
+        let terms = decision.outputs.iter().filter_map(|output| match output.value {
+            OutputValue::Term(term) => Some(term),
+            OutputValue::Condition(_) => None,
+        });
+        let trap = splitter.any_traps(terms);
+        let Splitter { table, circuit, leaves, .. } = splitter;
+        let (formula, conditions, outputs, atoms) = Default::default();
+        let mut domain = Decision { formula, conditions, outputs, atoms, ..decision.clone() };
+        domain.assumptions.iter_mut().for_each(|it| it.formula = renumbered(&it.formula, &ids));
+        let mut split = Self { domain, circuit, inputs, outcomes, trap };
+        let needed = split.cone(catalogue.atoms.len());
+        for (kind, input) in leaves.into_iter().filter(|(_, it)| needed.has(it.value) || needed.has(it.trap))
+        {
+            signals.push(Atom { kind, requires: None });
+            split.inputs.push(input);
+        }
+        split.domain.atoms = without_decimals(&decision.inputs, &table, &signals);
+        split
+    }
+
+    fn cone(&self, count: usize) -> Cone {
+        Cone::of(
+            &self.circuit,
+            self.outcomes[..count].iter().flat_map(|it| [it.value, it.trap]).chain([self.trap]),
+        )
+    }
+}
+
+/// What is made of one of the catalogue's atoms. One that is only assumed is not split.
+struct Uses {
+    has_signal: bool,
+    is_split: bool,
+}
+
+impl Uses {
+    fn of(decision: &Decision, catalogue: &Catalogue, splitter: &Splitter) -> Vec<Self> {
+        let required = |id: AtomId| catalogue.atoms[id].requires.iter().flat_map(Formula::atoms);
+        let mut assumed: FxHashSet<AtomId> =
+            decision.assumptions.iter().flat_map(|it| it.formula.atoms()).collect();
+        for id in (0..decision.atoms.len()).rev().map(AtomId::new) {
+            if assumed.contains(&id) {
+                assumed.extend(required(id));
+            }
+        }
+        let own = if catalogue.trees.len() > 1 { decision.atoms.len() } else { 0 };
+        let mut uses: Vec<Self> = Vec::new();
+        for (id, atom) in catalogue.atoms.iter() {
+            let is_whole = |id: AtomId| uses[id.index()].has_signal && !uses[id.index()].is_split;
+            let is_whole = id.index() < own || splitter.is_plain(atom.kind) && required(id).all(is_whole);
+            let is_tested = !assumed.contains(&id) || catalogue.references.binary_search(&id).is_ok();
+            uses.push(Self {
+                has_signal: is_whole || assumed.contains(&id),
+                is_split: !is_whole && is_tested,
+            });
+        }
+        uses
+    }
+}
+
+/// `formula` with the atoms `ids` in place of its own.
+fn renumbered(formula: &Formula, ids: &[AtomId]) -> Formula {
+    let mut copy = Formula::default();
+    for &node in formula.nodes() {
+        let node = match node {
+            Node::Clause(literal) => Node::Clause(Literal { atom: ids[literal.atom.index()], ..literal }),
+            node => node,
+        };
+        copy.push(node, Default::default());
+    }
+    copy
+}
