@@ -159,6 +159,7 @@ fn fault_explanation(
         fault,
         expression: catalogue.mutant_text(analysis.decision(), id),
         verdict: if is_detected { Detectability::Detectable } else { verdict.into() },
+        has_parts: !detection.is_miter,
         origination: detection.origination,
         propagation: detection.propagation,
         trap: Some(detection.trap).filter(|trap| trap.as_deref() != Some("false")),
@@ -173,6 +174,7 @@ fn fault_explanation(
             Equivalence::NoOrigination => EquivalenceReason::NoOrigination,
             Equivalence::NoPropagation => EquivalenceReason::NoPropagation,
             Equivalence::NeverBoth => EquivalenceReason::NeverBoth,
+            Equivalence::SameOutputs => EquivalenceReason::SameOutputs,
         }),
         because_of: reliances(analysis, &verdicts, budget).into_iter().flat_map(|it| it.premises).collect(),
     })

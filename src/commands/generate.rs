@@ -1,7 +1,7 @@
 //! `generate`, and the steps that the other commands share with it: catalogue, suite, findings.
 
-use faultcut_logic::{Catalogue, Decision, Input, Pairs, Suite, Verdict};
-use faultcut_solve::{Budget, RangeEnd, Request, generate_mcdc};
+use faultcut_logic::{Catalogue, Decision, Input, Pairs, Suite, Type, Verdict};
+use faultcut_solve::{Budget, RangeEnd, Request, generate_mcdc, lacking_ends};
 use fixedbitset::FixedBitSet;
 
 use super::mcdc::sound_rows;
@@ -51,16 +51,12 @@ pub(super) fn solve(
         return Err(strategy::takes_no_more(chosen));
     }
     let (rows, detected) = given.unzip();
-    let mut ends = if options.boundaries { RangeEnd::all(decision) } else { Vec::new() };
-    for row in rows.into_iter().flatten().filter(|row| row.is_sound()) {
-        ends.retain(|end| row.given.values[end.input.index()] != Some(end.value));
-    }
+    let rows = sound_rows(rows.unwrap_or_default());
+    let ends = if options.boundaries { lacking_ends(decision, &rows, &options.budget) } else { Vec::new() };
     let request = Request { budget: options.budget.clone(), detected, ends: &ends };
     let solved = match options.mcdc {
-        Some(form) => {
-            generate_mcdc(decision, catalogue, &request, form, &sound_rows(rows.unwrap_or_default()))
-                .map(|(suite, pairs)| (suite, Some(pairs)))
-        }
+        Some(form) => generate_mcdc(decision, catalogue, &request, form, &rows)
+            .map(|(suite, pairs)| (suite, Some(pairs))),
         None => faultcut_solve::generate(decision, catalogue, &request).map(|suite| (suite, None)),
     };
     solved.map_err(|error| solver_problem(error, decision))
@@ -108,8 +104,9 @@ fn note_missing_ends(analysis: &mut Analysis) {
         if !analysis.suite().tests.iter().any(|test| end.is_in(&test.values)) {
             let Input { name, ty, .. } = &analysis.decision().inputs[end.input.index()];
             let value = Spelling::new(ty, end.value);
+            let what = if matches!(ty, Type::Enum(..)) { "one of its names" } else { "an end of its range" };
             analysis.notes.push(format!(
-                "No test has `{name}` = {value}, an end of its range: no input was found that has it, meets \
+                "No test has `{name}` = {value}, {what}: no input was found that has it, meets \
                  the assumptions and does not trap."
             ));
         }

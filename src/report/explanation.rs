@@ -85,6 +85,9 @@ pub struct FaultExplanation {
     pub expression: String,
     /// Its verdict.
     pub verdict: Detectability,
+    /// Whether it has an origination and a propagation. A fault in a value outside one comparison has not.
+    #[serde(skip)]
+    pub has_parts: bool,
     /// Where the changed part has another value than the original.
     pub origination: Option<String>,
     /// Where another value there shows in the result.
@@ -142,6 +145,8 @@ pub enum EquivalenceReason {
     NoPropagation,
     /// No input meets both conditions.
     NeverBoth,
+    /// The outputs are the same on every input. It is the reason for a fault that has no one site.
+    SameOutputs,
 }
 
 /// The unique true points and near false points of a DNF.

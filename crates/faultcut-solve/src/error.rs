@@ -30,6 +30,11 @@ pub enum SolveError {
 /// A limit that a request would pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Limit {
+    /// A DNF of a decision that is more than one formula.
+    #[error(
+        "only a decision that is one true/false formula has a disjunctive normal form, which the `dnf` faults and the strategies of the papers need"
+    )]
+    NoFormula,
     /// The terms of a converted DNF.
     #[error("the disjunctive normal form has more than 10,000 terms, which is the limit for a DNF")]
     DnfTerms,
@@ -54,7 +59,7 @@ impl Limit {
     /// What to do instead.
     pub fn help(self) -> &'static str {
         match self {
-            Self::DnfTerms | Self::DnfMutants => {
+            Self::NoFormula | Self::DnfTerms | Self::DnfMutants => {
                 "the default faults and strategy work on the decision as written, and need no DNF"
             }
             Self::OperandTerms => "leave that class out, or split the decision",

@@ -86,8 +86,10 @@ impl FaultExplanation {
         let code =
             |text: Option<&str>| text.map_or_else(|| condition(None), |_| format!("`{}`", condition(text)));
         entry("mutant:", code(Some(&self.expression)));
-        entry("origination:", code(self.origination.as_deref()));
-        entry("propagation:", code(self.propagation.as_deref()));
+        if self.has_parts {
+            entry("origination:", code(self.origination.as_deref()));
+            entry("propagation:", code(self.propagation.as_deref()));
+        }
         self.trap.iter().for_each(|trap| entry("traps where:", code(trap.as_deref())));
         entry("detection:", code(self.detection.as_deref()));
         entry("semantic size:", self.semantic_size.as_ref().map_or_else(|| "not known".to_owned(), size));
@@ -113,6 +115,7 @@ impl FaultExplanation {
             Some(EquivalenceReason::NoOrigination) => "the changed part always has the original's value",
             Some(EquivalenceReason::NoPropagation) => "the value of that part never shows in the result",
             Some(EquivalenceReason::NeverBoth) => "no input meets both origination and propagation",
+            Some(EquivalenceReason::SameOutputs) => "every input gives the original's outputs",
             None => "the solver's budget ran out before it found an input",
         };
         let premises = statements(&self.because_of);

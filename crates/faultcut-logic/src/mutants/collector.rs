@@ -104,9 +104,15 @@ impl<'a> Collector<'a> {
             };
             singles.extend((0..group.len()).filter(|&at| !repeats(at)).map(|at| group[at]));
         }
-        let Forest { formula, roots, places, .. } = self.forest;
+        let Forest { formula, roots, places, written, .. } = self.forest;
         let parts = self.parts.into_iter().collect();
-        let tree = Tree { formula: formula.clone(), roots: roots.clone(), places: places.clone(), parts };
+        let tree = Tree {
+            formula: formula.clone(),
+            roots: roots.clone(),
+            places: places.clone(),
+            written: written.clone(),
+            parts,
+        };
         (tree, singles, self.families)
     }
 }

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::Root;
 use super::places::{Place, Places, Statement};
 use super::variants::{Variants, WrittenUse};
+use crate::edit::Span;
 use crate::{
     AtomId, Connective, Decision, Formula, Kind, Node, NodeId, OperationId, Operator, TermId, Writing,
 };
@@ -21,6 +22,7 @@ pub(super) struct Forest {
     pub formula: Formula,
     pub roots: Vec<Root>,
     pub places: Vec<Place>,
+    pub written: FxHashMap<NodeId, Span>,
     /// The atoms that a fault may bring into each.
     pub references: Vec<Arc<[AtomId]>>,
     /// For each operation that is the atom of a clause of the decision's own, that clause.
@@ -72,20 +74,11 @@ impl ForestBuilder<'_, '_> {
     fn add_conditions(&mut self) {
         let decision = self.variants.decision;
         for condition in &decision.conditions {
-            let (id, first) = (condition.operation, self.forest.formula.nodes().len());
+            let id = condition.operation;
             let flipped =
                 (!self.variants.users[id.index()].is_empty()).then(|| self.variants.flip(&[id], None));
-            for (at, mut origin) in
-                self.add(id, condition.reached, flipped, self.places.of(id)).into_iter().enumerate()
-            {
-                let node = NodeId::new(first + at);
-                if matches!(self.forest.formula[node], Node::Clause(_)) {
-                    while decision.graph.is_inner(&decision.graph[origin]) {
-                        origin = decision.graph[origin].operands[0];
-                    }
-                    self.forest.clauses.insert(origin, node);
-                }
-            }
+            let clauses = self.add(id, condition.reached, flipped, self.places.of(id));
+            self.forest.clauses.extend(clauses);
         }
         debug_assert_eq!(self.forest.formula, decision.formula);
     }
@@ -132,19 +125,28 @@ impl ForestBuilder<'_, '_> {
         each.into_iter().reduce(|a, b| atoms.join(Connective::Or, a, b)).expect("a use has a copy")
     }
 
-    /// Adds a tree, and gives the operation that each of its nodes is.
+    /// Adds a tree, and gives each of its clauses after the operation that is its atom.
     fn add(
         &mut self,
         id: OperationId,
         reached: Option<AtomId>,
         flipped: Option<AtomId>,
         place: Place,
-    ) -> Vec<OperationId> {
+    ) -> Vec<(OperationId, NodeId)> {
+        let (graph, first) = (self.variants.lowering.graph, self.forest.formula.nodes().len());
         let origins = self.variants.lowering.tree(id, &mut self.forest.formula, self.variants.atoms);
         self.forest.roots.push(Root { node: self.forest.formula.root(), reached, flipped });
         self.forest.places.push(place);
         self.operations.push(id);
-        origins
+        let clauses = self.forest.formula.clauses_under(self.forest.formula.root()).map(|(node, _)| {
+            let mut origin = origins[node.index() - first];
+            while graph.is_inner(&graph[origin]) {
+                origin = graph[origin].operands[0];
+            }
+            self.forest.written.insert(node, graph[origin].span);
+            (origin, node)
+        });
+        clauses.collect()
     }
 }
 

@@ -26,6 +26,9 @@ pub use values::{ValueChange, ValueFault};
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use crate::edit::Span;
 use crate::{AtomId, Atoms, Formula, Literal, MutantId, Node, NodeId};
 
 /// The mutants of one decision for one choice of fault classes.
@@ -70,6 +73,8 @@ pub struct Tree {
     pub roots: Vec<Root>,
     /// Where each of those is written.
     pub(crate) places: Vec<Place>,
+    /// Where the atom of each clause is written, if the decision has `let`s. Copies of a clause have one span.
+    pub written: FxHashMap<NodeId, Span>,
     /// More nodes, children first, whose ids go on from those of `formula`. They may share children, and
     /// may have nodes of `formula` as children, which then stand for their unchanged subtrees.
     pub parts: Vec<Node>,

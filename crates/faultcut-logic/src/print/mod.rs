@@ -45,11 +45,16 @@ impl Decision {
 impl Catalogue {
     /// A printer that also knows the atoms that only mutants have.
     pub fn printer<'a>(&'a self, decision: &'a Decision) -> Printer<'a> {
-        Printer { atoms: &self.atoms, ..decision.printer() }
+        decision.printer().over(&self.atoms)
     }
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    /// A printer of other atoms over the same inputs.
+    pub fn over(self, atoms: &'a Atoms) -> Self {
+        Self { atoms, ..self }
+    }
+
     /// An atom, with what it requires.
     pub fn atom(&self, atom: AtomId) -> String {
         self.literal(Literal { atom, negated: false })

@@ -19,4 +19,4 @@ pub use justify::Justifier;
 pub use mutant_objectives::{Detectability, MutantObjectives};
 pub use objective::{Objective, Objectives};
 pub use prover::{LEAST_CONFLICTS, Prover};
-pub use range_ends::{RangeEnd, with_ends};
+pub use range_ends::{RangeEnd, end_objectives, with_ends};

@@ -1,33 +1,47 @@
-//! The ends of the inputs' written ranges, as values that some test must have.
+//! The ends of the inputs' written ranges and the names of enums, as values that some test must have.
 //!
 //! Each becomes one more atom, `input == end`, and one more objective. So the search fits the ends into tests
-//! that it needs anyway where it can, and the lower bound counts them.
+//! that it needs anyway where it can, and the lower bound counts them. A name must stand where a clause on its
+//! input decides an output, if it can.
 
 use std::borrow::Cow;
 
 use faultcut_logic::{
-    Atom, AtomId, AtomKind, Catalogue, Decision, InputId, Relation, Sort, Term, Type, Value,
+    Atom, AtomId, AtomKind, Catalogue, Decision, InputId, Literal, NodeId, Relation, Sort, Term, TreeKind,
+    Type, Value,
 };
+use rustc_hash::FxHashMap;
+
+use super::objective::Objectives;
+use super::prover::Prover;
+use crate::circuit::Lit;
 
 /// A value for one input, which some test should have.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RangeEnd {
-    /// A number.
+    /// A number or an enum.
     pub input: InputId,
     /// A value of its type.
     pub value: Value,
+    /// Whether the caller has a test with the value, so that one is wanted only if the value decides there.
+    pub is_given: bool,
 }
 
 impl RangeEnd {
-    /// The ends of each range that was written, in order of input.
+    /// The ends of each range that was written and the names of each enum, in order of input.
     pub fn all(decision: &Decision) -> Vec<Self> {
         let ends = decision.inputs.iter().enumerate().filter_map(|(at, input)| {
             let values = match input.ty {
-                Type::Int(ty) if ty.ranged => [ty.low, ty.high].map(Value::Int),
-                Type::Float(ty) => <[f64; 2]>::from(ty.range?).map(Value::Float),
+                Type::Int(ty) if ty.ranged => [ty.low, ty.high].map(Value::Int).to_vec(),
+                Type::Float(ty) => <[f64; 2]>::from(ty.range?).map(Value::Float).to_vec(),
+                Type::Enum(ref names, _) => (0..names.len() as i128).map(Value::Int).collect(),
                 _ => return None,
             };
-            Some(values.map(|value| Self { input: InputId::new(at), value }))
+            Some(values.into_iter().map(move |value| Self {
+                input: InputId::new(at),
+                value,
+                is_given: false,
+            }))
         });
         let mut ends: Vec<Self> = ends.flatten().collect();
         ends.dedup();
@@ -37,6 +51,18 @@ impl RangeEnd {
     /// Whether a test has this value.
     pub fn is_in(self, test: &[Value]) -> bool {
         test[self.input.index()] == self.value
+    }
+
+    /// If it is an enum's name, the clauses one of which should decide an output.
+    pub(crate) fn clauses(self, decision: &Decision) -> Option<Vec<NodeId>> {
+        let is_on_input = |&(_, literal): &(NodeId, Literal)| match decision.atoms[literal.atom].kind {
+            AtomKind::Compare(_, left, right) => {
+                decision.atoms.inputs_of([left, right]).contains(&self.input)
+            }
+            AtomKind::Input(_) | AtomKind::Truth(_) => false,
+        };
+        let is_name = matches!(decision.inputs[self.input.index()].ty, Type::Enum(..));
+        is_name.then(|| decision.formula.clauses().filter(is_on_input).map(|(clause, _)| clause).collect())
     }
 }
 
@@ -62,4 +88,25 @@ pub fn with_ends<'c>(
     });
     let atoms = atoms.collect();
     (catalogue, atoms)
+}
+
+/// The feasible objectives of `ends`, whose `atoms` are those that [`with_ends`] gave.
+pub fn end_objectives(prover: &mut Prover, ends: &[RangeEnd], atoms: &[AtomId]) -> Objectives {
+    let (conditions, mut deciding) = (&mut prover.conditions, FxHashMap::default());
+    let choices = ends.iter().zip(atoms).map(|(end, atom)| {
+        let decides = *deciding.entry(end.input).or_insert_with(|| {
+            let Some(clauses) = end.clauses(prover.decision) else { return Lit::TRUE };
+            let each: Vec<_> =
+                clauses.iter().map(|&it| conditions.influence(TreeKind::Written, it).propagation).collect();
+            conditions.circuit.any(each)
+        });
+        let has_value = conditions.atoms[atom.index()].value;
+        [Some(conditions.circuit.and(has_value, decides)), (!end.is_given).then_some(has_value)]
+    });
+    let choices: Vec<_> = choices.collect();
+    let feasible = prover.check_feasibility(&choices.iter().flatten().flatten().copied().collect()).feasible;
+    choices
+        .into_iter()
+        .filter_map(|choice| choice.into_iter().flatten().find(|&it| feasible.contains(it)))
+        .collect()
 }

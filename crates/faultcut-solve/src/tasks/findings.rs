@@ -1,11 +1,17 @@
-//! Logic that a decision does not need: a constant result, or a clause that could be a constant.
+//! Logic that a decision does not need: an output that is constant, or a clause that could be a constant.
 
-use faultcut_logic::{Catalogue, Decision, FaultSet, Finding, OutputValue, TreeKind};
+use faultcut_logic::edit::Span;
+use faultcut_logic::{AtomId, Catalogue, Decision, FaultClass, FaultSet, Finding, Literal, NodeId};
+use faultcut_logic::{OutputValue, Tree, TreeKind};
+use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
 use crate::circuit::Lit;
 use crate::detection::{Abstraction, Prover};
 use crate::error::SolveError;
+
+/// A clause as it stands in the text. Each use of a `let` that is written out has a copy of it.
+type WrittenClause = (Span, AtomId);
 
 /// Everything that is proven needless in `decision` within `budget`.
 pub fn findings(decision: &Decision, budget: &Budget) -> Result<Vec<Finding>, SolveError> {
@@ -20,26 +26,79 @@ pub(crate) fn prove_findings(prover: &mut Prover) -> Result<Vec<Finding>, SolveE
         OutputValue::Condition(root) => Some((root, conditions.outcome(TreeKind::Written, root).value)),
         OutputValue::Term(_) => None,
     });
-    let roots: Vec<_> = roots.map(|(root, value)| (root, [!value, value])).collect();
-    let influence = |(clause, _)| (clause, conditions.influence(TreeKind::Written, clause).decides);
-    let clauses: Vec<_> = decision.formula.clauses().map(influence).collect();
-    let sides = clauses.iter().chain(&roots).flat_map(|&(_, sides)| sides);
+    let roots: Vec<_> = roots.map(|(root, value)| (root, [value, !value])).collect();
+    let clauses: Vec<_> =
+        decision.formula.clauses().map(|(clause, _)| (clause, deciding(prover, clause))).collect();
+    let sides = clauses.iter().chain(&roots).flat_map(|&(_, [is_true, is_false])| [is_false, is_true]);
     let anywhere = roots.is_empty().then_some(Lit::TRUE);
     let feasibility = prover.check_feasibility(&sides.chain(anywhere).collect());
-    if anywhere.is_some_and(|it| feasibility.is_infeasible(it)) {
+    let could_be = |sides: [Lit; 2]| sides.map(|side| feasibility.is_infeasible(side));
+    if roots
+        .iter()
+        .map(|&(_, sides)| sides)
+        .chain(anywhere.map(|it| [it; 2]))
+        .any(|it| could_be(it) == [true; 2])
+    {
         return Err(SolveError::AlwaysTraps);
     }
-    let mut findings = Vec::new();
-    for (root, sides) in roots {
-        match sides.map(|side| feasibility.is_infeasible(side)) {
-            [true, true] => return Err(SolveError::AlwaysTraps),
-            [false, false] => {}
-            [never_false, _] => findings.push(Finding::Constant { root, value: never_false }),
+    let constants = roots.into_iter().filter_map(|(root, sides)| {
+        let value = could_be(sides).iter().position(|&could| could)? == 1;
+        Some(Finding::Constant { root, value })
+    });
+    let mut redundant: Vec<_> =
+        clauses.into_iter().map(|(clause, sides)| (clause, could_be(sides))).collect();
+    confirm_at_definitions(prover, &mut redundant)?;
+    redundant.retain(|(_, stuck_at)| stuck_at.contains(&true));
+    Ok(constants
+        .chain(redundant.into_iter().map(|(clause, stuck_at)| Finding::RedundantClause { clause, stuck_at }))
+        .collect())
+}
+
+/// Where `false` in the place of a clause would show, and where `true` would.
+fn deciding(prover: &Prover, clause: NodeId) -> [Lit; 2] {
+    let [is_false, is_true] = prover.conditions.influence(TreeKind::Written, clause).decides;
+    [is_true, is_false]
+}
+
+/// The user can only change all the copies of a clause at once. Each may be redundant while the others stay, so a
+/// constant is kept only if it can also stand in the definition. `clauses` are all of the decision's, in order.
+fn confirm_at_definitions(prover: &Prover, clauses: &mut [(NodeId, [bool; 2])]) -> Result<(), SolveError> {
+    let (decision, tree) = (prover.decision, prover.catalogue.tree(TreeKind::Written));
+    if decision.graph.definitions.is_empty() {
+        return Ok(());
+    }
+    let mut copies: FxHashMap<WrittenClause, Vec<(usize, Literal)>> = FxHashMap::default();
+    for (at, clause @ (_, literal)) in decision.formula.clauses().enumerate() {
+        written(tree, clause).into_iter().for_each(|it| copies.entry(it).or_default().push((at, literal)));
+    }
+    copies
+        .retain(|_, copies| copies.len() > 1 && copies.iter().any(|&(at, _)| clauses[at].1.contains(&true)));
+    if copies.is_empty() {
+        return Ok(());
+    }
+    let catalogue = Catalogue::new(decision, FaultClass::StuckAt.into(), None);
+    let (abstraction, tree) = (Abstraction::new(decision, &catalogue), catalogue.tree(TreeKind::Written));
+    let mut prover = Prover::new(&abstraction, prover.budget)?;
+    // For each value of the atom, where it would show in any tree that changes several copies.
+    let mut shows: FxHashMap<WrittenClause, [Lit; 2]> = FxHashMap::default();
+    for clause @ (node, literal) in tree.formula.clauses().skip(clauses.len()) {
+        let Some(key) = written(tree, clause).filter(|key| copies.contains_key(key)) else { continue };
+        let (sides, known) = (deciding(&prover, node), shows.entry(key).or_insert([Lit::FALSE; 2]));
+        *known = [0, 1]
+            .map(|value| prover.circuit().or(known[value], sides[value ^ usize::from(literal.negated)]));
+    }
+    let feasibility = prover.check_feasibility(&shows.values().flatten().copied().collect());
+    for (key, (at, literal)) in
+        copies.iter().flat_map(|(key, copies)| copies.iter().map(move |&it| (key, it)))
+    {
+        for (value, could_be) in clauses[at].1.iter_mut().enumerate() {
+            let side = value ^ usize::from(literal.negated);
+            *could_be &= shows.get(key).is_some_and(|shows| feasibility.is_infeasible(shows[side]));
         }
     }
-    for (clause, [is_false, is_true]) in clauses {
-        let stuck_at = [feasibility.is_infeasible(is_true), feasibility.is_infeasible(is_false)];
-        findings.extend(stuck_at.contains(&true).then_some(Finding::RedundantClause { clause, stuck_at }));
-    }
-    Ok(findings)
+    Ok(())
+}
+
+fn written(tree: &Tree, (node, literal): (NodeId, Literal)) -> Option<WrittenClause> {
+    Some((*tree.written.get(&node)?, literal.atom))
 }

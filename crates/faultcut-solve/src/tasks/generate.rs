@@ -1,13 +1,14 @@
 //! The main task: the fewest tests that detect a catalogue's mutants. Mutants become objectives, the feasible
 //! ones are minimized, and the points get simple values.
 
-use faultcut_logic::{Catalogue, Decision, KillMatrix, Suite, Test, Value};
+use faultcut_logic::{Catalogue, Decision, FaultSet, KillMatrix, Suite, Test, Value};
 use fixedbitset::FixedBitSet;
 
+use super::dont_care::DontCareFiller;
 use super::findings::prove_findings;
 use crate::budget::Budget;
 use crate::detection::{
-    Abstraction, Detectability, MutantObjectives, Objectives, Prover, RangeEnd, with_ends,
+    Abstraction, Detectability, MutantObjectives, Objectives, Prover, RangeEnd, end_objectives, with_ends,
 };
 use crate::error::SolveError;
 use crate::minimize::{Cover, minimize, simple_values};
@@ -42,14 +43,14 @@ pub(crate) fn generate_by(
     request: &Request,
     mut choose: impl FnMut(&mut Prover, &Objectives) -> Result<(Cover, Vec<Vec<Value>>), SolveError>,
 ) -> Result<Suite, SolveError> {
-    let (catalogue, ends) = with_ends(decision, catalogue, request.ends);
+    let (catalogue, end_atoms) = with_ends(decision, catalogue, request.ends);
     let abstraction = Abstraction::new(decision, &catalogue);
     let mut prover = Prover::new(&abstraction, &request.budget)?;
-    let ends: Objectives = ends.iter().map(|&end| prover.conditions.atoms[end.index()].value).collect();
     let mut mutants = MutantObjectives::new(&mut prover, request.detected);
     let mut stricter = mutants.preferring_results(&mut prover);
+    let ends = end_objectives(&mut prover, request.ends, &end_atoms);
     for objectives in stricter.iter_mut().chain([&mut mutants.objectives]) {
-        objectives.unite(&prover.check_feasibility(&ends).feasible);
+        objectives.unite(&ends);
     }
     let findings = prove_findings(&mut prover)?;
     let has_undecided = mutants.detectability.contains(&Detectability::Undecided);
@@ -63,7 +64,8 @@ pub(crate) fn generate_by(
     }
     let tests = with_results(decision, values)?;
     // A certificate speaks of mutants alone.
-    let certificate = cover.certificate.filter(|_| ends.is_empty()).map(|it| mutants.name(&prover, it));
+    let certificate =
+        cover.certificate.filter(|_| request.ends.is_empty()).map(|it| mutants.name(&prover, it));
     let by_luck = has_undecided.then(|| KillMatrix::detected_by(decision, &catalogue, &tests));
     let verdict = |(id, &mutant): (usize, &Detectability)| match mutant {
         Detectability::Undecided => mutant.verdict(by_luck.iter().chain(request.detected).any(|set| set[id])),
@@ -71,6 +73,28 @@ pub(crate) fn generate_by(
     };
     let verdicts = mutants.detectability.iter().enumerate().map(verdict).collect();
     Ok(Suite { tests, verdicts, lower_bound: Some(cover.lower_bound), certificate, findings })
+}
+
+/// The ends of ranges and the names of enums that the caller's `rows`, which are in the domain, still lack. A row
+/// with open values counts only for what holds however it is filled.
+pub fn lacking_ends(decision: &Decision, rows: &[&[Option<Value>]], budget: &Budget) -> Vec<RangeEnd> {
+    let catalogue = Catalogue::new(decision, FaultSet::NONE, None);
+    let (filler, mut ends) = (DontCareFiller::new(decision, &catalogue, budget), RangeEnd::all(decision));
+    ends.retain_mut(|end| {
+        let mut having =
+            rows.iter().filter(|row| row.get(end.input.index()) == Some(&Some(end.value))).peekable();
+        end.is_given = having.peek().is_some();
+        let Some(clauses) = end.clauses(decision) else { return !end.is_given };
+        !having.filter_map(|row| filler.fills(row)).any(|fills| {
+            let run = KillMatrix::new(decision, &catalogue, &fills);
+            let stuck = clauses
+                .iter()
+                .flat_map(|&clause| [false, true].map(|value| run.detecting_stuck(clause, value)));
+            let deciding: FixedBitSet = stuck.flatten().collect();
+            (0..run.len()).all(|fill| deciding.contains(fill) || !run.in_domain(fill))
+        })
+    });
+    ends
 }
 
 /// Each of `inputs` with the decision's outputs on it.

@@ -17,7 +17,7 @@ pub use dnf::{catalogue, catalogue_with, dnf};
 pub use dont_care::{DontCareFiller, Filling};
 pub use explain::{Detection, Equivalence, Explainer, SemanticSize, SetContents, Subsumption};
 pub use findings::findings;
-pub use generate::{Request, generate};
+pub use generate::{Request, generate, lacking_ends};
 pub use mcdc::{Completion, complete_mcdc, generate_mcdc};
 pub use premises::{Premise, Reliance, reliances};
 pub use strategy::{Picked, PointSet, Strategy, pick};

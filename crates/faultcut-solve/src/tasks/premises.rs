@@ -4,7 +4,13 @@
 //! premise and finding an input that then detects the mutant, so a spent budget can leave one out but never
 //! name one falsely.
 
-use faultcut_logic::{Catalogue, Decision, InputId, IntKind, IntType, MutantId, Term, Type, Verdict};
+use std::borrow::Cow;
+
+use faultcut_logic::{
+    Atoms, Catalogue, Decision, Input, InputId, IntKind, IntType, MutantId, Term, Type, Unit, Verdict,
+    quote_name,
+};
+use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, Effort};
 use crate::detection::{Abstraction, Detectability, MutantObjectives, Prover};
@@ -72,6 +78,7 @@ pub fn reliances(
 
 fn is_narrow(ty: &Type) -> bool {
     match ty {
+        Type::Int(ty) if ty.unit != Unit::One => ty.ranged,
         Type::Int(ty) => ty.ranged || ty.low > IntKind::INT.min() || ty.high < IntKind::INT.max(),
         Type::Float(ty) => ty.range.is_some(),
         Type::Enum(..) => true,
@@ -92,7 +99,8 @@ impl PremiseLifter<'_> {
             return Vec::new();
         }
         let lifted = self.lift(premises);
-        let abstraction = Abstraction::new(&lifted, self.catalogue);
+        let catalogue = self.with_any_values(premises);
+        let abstraction = Abstraction::new(&lifted, &catalogue);
         let Ok(mut prover) = Prover::new(&abstraction, &self.budget) else {
             return Vec::new();
         };
@@ -118,22 +126,61 @@ impl PremiseLifter<'_> {
         lifted
     }
 
+    /// The catalogue in which each enum of `premises` is its own integer, and no longer the position of one.
+    fn with_any_values(&self, premises: &[Premise]) -> Cow<'_, Catalogue> {
+        let enums = premises.iter().filter_map(|premise| match *premise {
+            Premise::Range(id)
+                if let input @ Input { ty: Type::Enum(..), .. } = &self.decision.inputs[id.index()] =>
+            {
+                Some((quote_name(&input.name), id))
+            }
+            _ => None,
+        });
+        let (enums, mut atoms) = (FxHashMap::from_iter(enums), Atoms::default());
+        if enums.is_empty() {
+            return Cow::Borrowed(self.catalogue);
+        }
+        for (_, term, sort) in self.catalogue.atoms.terms() {
+            let mut term = term.clone();
+            if let Term::Named { name, value, .. } = &mut term
+                && let Some(&input) = enums.get(&**name)
+            {
+                *value = atoms.add_term(Term::Input(input), sort);
+            }
+            atoms.add_term(term, sort);
+        }
+        self.catalogue.atoms.iter().for_each(|(_, atom)| _ = atoms.add(atom.clone()));
+        let mut catalogue = self.catalogue.clone();
+        catalogue.atoms = atoms;
+        Cow::Owned(catalogue)
+    }
+
     /// An integer gets room well past every constant and no more, which keeps products of small ranges cheap.
     fn widen(&self, ty: &mut Type) {
         let (low, high) = type_ends(ty);
-        if let Type::Float(ty) = ty {
-            return ty.range = None;
-        }
+        let unit = match ty {
+            Type::Float(ty) => return ty.range = None,
+            Type::Int(ty) if ty.unit == Unit::Date => return (ty.low, ty.high) = Unit::DATES,
+            Type::Int(IntType { unit: Unit::Decimal(places), .. }) => {
+                10_i128.saturating_pow((*places).into())
+            }
+            _ => 1,
+        };
         let constants = self.catalogue.atoms.terms().filter_map(|(_, term, _)| match *term {
             Term::Int { value, .. } => Some(value),
+            Term::Decimal { units, places, .. } => Some(units / 10_i128.saturating_pow(places.into()) + 1),
             _ => None,
         });
         let ranges = self.decision.inputs.iter().filter_map(|input| match input.ty {
             Type::Int(ty) if is_narrow(&input.ty) => Some(ty.high.max(-ty.low)),
             _ => None,
         });
-        let largest =
-            constants.chain(ranges).chain([low, high]).map(|value| value.unsigned_abs().min(1 << 64)).max();
+        let largest = constants
+            .chain(ranges)
+            .map(|value| value.saturating_mul(unit))
+            .chain([low, high])
+            .map(|value| value.unsigned_abs().min(1 << 64))
+            .max();
         let room = 2 * largest.unwrap_or(0) as i128 + 8;
         *ty = Type::Int(IntType { low: -room, high: room, ranged: true, ..IntType::whole(IntKind::INT) });
     }

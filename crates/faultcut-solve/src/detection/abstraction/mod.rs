@@ -32,6 +32,8 @@ pub struct Abstraction<'a> {
 struct Split {
     /// The inputs, the atoms that have signals, and the assumptions over those. It has no outputs.
     domain: Decision,
+    /// The same atoms as the specification would have them, but without names, and the table of their terms.
+    signals: (Vec<Atom>, Atoms),
     circuit: Circuit,
     /// The circuit's inputs for each atom that has a signal.
     inputs: Vec<OutcomeLits>,
@@ -63,6 +65,11 @@ impl<'a> Abstraction<'a> {
         self.split
             .as_ref()
             .map_or((self.decision, &self.catalogue.atoms), |it| (&it.domain, &it.domain.atoms))
+    }
+
+    /// An atom that has a signal, with its decimals but without its names, and the table of its terms.
+    pub(crate) fn source(&self, atom: AtomId) -> Option<(&Atom, &Atoms)> {
+        self.split.as_ref().map(|Split { signals: (atoms, table), .. }| (&atoms[atom.index()], table))
     }
 
     /// The outcomes in `circuit` of the catalogue's first `count` atoms, and where an output that is a term traps,
@@ -116,7 +123,7 @@ impl Split {
         let (formula, conditions, outputs, atoms) = Default::default();
         let mut domain = Decision { formula, conditions, outputs, atoms, ..decision.clone() };
         domain.assumptions.iter_mut().for_each(|it| it.formula = renumbered(&it.formula, &ids));
-        let mut split = Self { domain, circuit, inputs, outcomes, trap };
+        let mut split = Self { domain, signals: Default::default(), circuit, inputs, outcomes, trap };
         let needed = split.cone(catalogue.atoms.len());
         for (kind, input) in leaves.into_iter().filter(|(_, it)| needed.has(it.value) || needed.has(it.trap))
         {
@@ -124,6 +131,7 @@ impl Split {
             split.inputs.push(input);
         }
         split.domain.atoms = without_decimals(&decision.inputs, &table, &signals);
+        split.signals = (signals, table);
         split
     }
 

@@ -48,6 +48,10 @@ pub fn catalogue_with(
 /// Terms over the decision's atoms whose sum equals it throughout the domain, and from which no literal or
 /// term can be dropped. Where the solver cannot tell whether one could be, it stays.
 pub fn dnf(decision: &Decision, budget: &Budget) -> Result<Vec<Vec<Literal>>, SolveError> {
+    if !decision.is_formula() {
+        return Err(Limit::NoFormula.into());
+    }
+    // With a DNF in the catalogue, each of the decision's atoms keeps a signal.
     let bare = Catalogue::new(decision, FaultSet::NONE, Some(&[]));
     let abstraction = Abstraction::new(decision, &bare);
     let new_prover = || Prover::new(&abstraction, budget);

@@ -26,9 +26,10 @@ pub(super) enum Expression {
 }
 
 impl Expression {
-    /// The expression of `lit`, unless it is too long to be of use.
-    pub fn of(circuit: &Circuit, lit: Lit) -> Option<Self> {
-        let mut expression = Self::read(circuit, lit, &mut { MOST_GATES }, 0)?;
+    /// The expression of `lit`, unless it is too long to be of use. A gate that `is_atom` counts as a signal.
+    pub fn of(circuit: &Circuit, lit: Lit, is_atom: impl Fn(Lit) -> bool) -> Option<Self> {
+        let gate = |lit: Lit| if is_atom(lit) { Gate::Input } else { circuit.gates()[lit.gate()] };
+        let mut expression = Self::read(&gate, lit, &mut { MOST_GATES }, 0)?;
         for _ in 0..MOST_ROUNDS {
             let simpler = expression.given(&mut FxHashMap::default());
             if std::mem::replace(&mut expression, simpler) == expression {
@@ -38,20 +39,20 @@ impl Expression {
         Some(expression)
     }
 
-    fn read(circuit: &Circuit, lit: Lit, gates: &mut usize, depth: usize) -> Option<Self> {
-        let is_and = match circuit.gates()[lit.gate()] {
+    fn read(gate: &impl Fn(Lit) -> Gate, lit: Lit, gates: &mut usize, depth: usize) -> Option<Self> {
+        let is_and = match gate(lit) {
             Gate::False | Gate::Input => return Some(Self::Signal(lit)),
             _ if depth == DEEPEST => return None,
-            gate => matches!(gate, Gate::And(..)),
+            own => matches!(own, Gate::And(..)),
         };
         let is_or = is_and && lit.is_inverted();
         let (mut pending, mut parts) = (vec![Lit::of_gate(lit.gate())], Vec::new());
         while let Some(next) = pending.pop() {
             *gates = gates.checked_sub(1)?;
-            match circuit.gates()[next.gate()] {
+            match gate(next) {
                 Gate::And(a, b) if is_and && !next.is_inverted() => pending.extend([a, b]),
                 Gate::Xor(a, b) if !is_and => pending.extend([a, b]),
-                _ => parts.push(Self::read(circuit, next.inverted_if(is_or), gates, depth + 1)?),
+                _ => parts.push(Self::read(gate, next.inverted_if(is_or), gates, depth + 1)?),
             }
         }
         Some(if is_and { Self::junction(is_or, parts) } else { Self::parity(lit.is_inverted(), parts) })
@@ -178,22 +179,24 @@ impl Expression {
         }
     }
 
-    /// The text, given that of each signal. A signal beside `^` is asked for as an operand of it.
-    pub fn text(&self, signal: &impl Fn(Lit, bool) -> String) -> String {
+    /// The text, if each signal has one. A signal beside `^` is asked for as an operand of it.
+    pub fn text(&self, signal: &impl Fn(Lit, bool) -> Option<String>) -> Option<String> {
         let is_parity = matches!(self, Self::Parity(..));
         let operand = |part: &Self| match (self, part) {
             (_, &Self::Signal(lit)) => signal(lit, is_parity),
             (Self::Junction(true, _), Self::Junction(false, _)) => part.text(signal),
-            _ => format!("({})", part.text(signal)),
+            _ => Some(format!("({})", part.text(signal)?)),
         };
-        let operands = |parts: &[Self], between| parts.iter().map(operand).collect::<Vec<_>>().join(between);
+        let operands = |parts: &[Self], between| {
+            Some(parts.iter().map(operand).collect::<Option<Vec<_>>>()?.join(between))
+        };
         match self {
-            Self::Signal(lit) if lit.gate() == Lit::FALSE.gate() => (*lit == Lit::TRUE).to_string(),
+            Self::Signal(lit) if lit.gate() == Lit::FALSE.gate() => Some((*lit == Lit::TRUE).to_string()),
             &Self::Signal(lit) => signal(lit, false),
             Self::Junction(settles, parts) => operands(parts, if *settles { " || " } else { " && " }),
             Self::Parity(false, parts) => operands(parts, " ^ "),
             Self::Parity(true, parts) => {
-                format!("{} <-> {}", operand(&parts[0]), operands(&parts[1..], " ^ "))
+                Some(format!("{} <-> {}", operand(&parts[0])?, operands(&parts[1..], " ^ ")?))
             }
         }
     }

@@ -3,9 +3,10 @@
 mod expression;
 mod hierarchy;
 mod semantic_size;
+mod wording;
 
 use dashu_int::UBig;
-use faultcut_logic::{AtomId, AtomKind, Literal, MutantId, NodeId, Suite, Test, TreeKind};
+use faultcut_logic::{FaultClass, FaultSet, MutantId, NodeId, Suite, Test, TreeKind};
 
 pub use hierarchy::Subsumption;
 pub use semantic_size::SemanticSize;
@@ -14,11 +15,12 @@ use super::findings::prove_findings;
 use super::generate::with_results;
 use super::strategy::{PointSet, PointSets};
 use crate::budget::Budget;
-use crate::circuit::{Answer, Cone, Lit, as_literal, is_among};
+use crate::circuit::{Answer, Cone, Lit, is_among};
 use crate::detection::{Abstraction, Detectability, DomainBdd, MutantObjectives, Prover};
 use crate::error::SolveError;
 use expression::Expression;
 use semantic_size::semantic_size;
+use wording::Wording;
 
 /// A sum of products with more terms than this is no help to a reader.
 const MOST_TERMS_READ: usize = 64;
@@ -29,10 +31,12 @@ const LONGEST_WORTH_COVERING: usize = 200;
 /// Answers questions about the mutants of one catalogue.
 ///
 /// A condition comes as text in the specification language, and is exact within the domain only. In it an atom
-/// that would trap is false, and `traps(ATOM)` says that it would. It is `None` where it is too long to read.
+/// that would trap is false, and `traps(ATOM)` says that it would. It is `None` where it is too long to read,
+/// or rests on a value that has no short text.
 pub struct Explainer<'a> {
     prover: Prover<'a>,
     domain: Option<DomainBdd>,
+    wording: Wording,
     detectability: Vec<Detectability>,
     suite: Suite,
 }
@@ -40,9 +44,11 @@ pub struct Explainer<'a> {
 /// How one mutant is detected.
 #[derive(Clone, Debug)]
 pub struct Detection {
+    /// Whether its outputs are compared as a whole. It then has no origination and no propagation.
+    pub is_miter: bool,
     /// Where the changed part has another value than the original.
     pub origination: Option<String>,
-    /// Where another value there shows in the result.
+    /// Where another value there shows in an output.
     pub propagation: Option<String>,
     /// Where the mutant evaluates the changed part and that traps; `false` in most.
     pub trap: Option<String>,
@@ -65,6 +71,8 @@ pub enum Equivalence {
     NoPropagation,
     /// No input meets both conditions.
     NeverBoth,
+    /// It is a miter, and its outputs are always the decision's.
+    SameOutputs,
 }
 
 /// One set of points of the DNF. A point is a value for each of the catalogue's references.
@@ -87,7 +95,13 @@ impl<'a> Explainer<'a> {
         let detectability = MutantObjectives::new(&mut prover, None).detectability;
         let verdicts = detectability.iter().map(|mutant| mutant.verdict(false)).collect();
         let suite = Suite { verdicts, findings: prove_findings(&mut prover)?, ..Suite::default() };
-        Ok(Self { domain: DomainBdd::new(&mut prover), prover, detectability, suite })
+        Ok(Self {
+            domain: DomainBdd::new(&mut prover),
+            wording: Wording::new(&prover),
+            prover,
+            detectability,
+            suite,
+        })
     }
 
     /// The verdicts and findings, as those of a suite with no tests: a detectable mutant has survived it.
@@ -95,7 +109,7 @@ impl<'a> Explainer<'a> {
         &self.suite
     }
 
-    /// Where the other value of a node would give the other result, or a trap.
+    /// Where the other value of a node would give another output, or a trap.
     pub fn propagation(&mut self, tree: TreeKind, node: NodeId) -> Option<String> {
         self.text(self.prover.conditions.influence(tree, node).propagation)
     }
@@ -110,14 +124,22 @@ impl<'a> Explainer<'a> {
         let detection = conditions.detection(&mutant);
         let values = self.prover.find(&[detection]).model().map(|point| self.prover.space.realize(&point));
         let is_equivalent = self.detectability[id.index()] == Detectability::Equivalent;
+        let is_miter = mutant.site.index() >= self.prover.decision.formula.nodes().len()
+            && (FaultSet::VALUES | FaultClass::Custom.into()).contains(mutant.class);
+        let [origination_text, propagation] =
+            [origination, influence.propagation].map(|part| if is_miter { None } else { self.text(part) });
         Ok(Detection {
-            origination: self.text(origination),
-            propagation: self.text(influence.propagation),
+            is_miter,
+            origination: origination_text,
+            propagation,
             trap: self.text(trap),
             detection: self.text(if is_equivalent { Lit::FALSE } else { detection }),
             size: semantic_size(&self.prover, detection),
             test: with_results(self.prover.decision, Vec::from_iter(values))?.pop(),
-            obstacle: is_equivalent.then(|| self.obstacle(origination, influence.propagation)),
+            obstacle: is_equivalent.then(|| match is_miter {
+                true => Equivalence::SameOutputs,
+                false => self.obstacle(origination, influence.propagation),
+            }),
         })
     }
 
@@ -162,12 +184,16 @@ impl<'a> Explainer<'a> {
 
     /// The shorter of the condition's own shape and its factored sum of products.
     fn text(&mut self, condition: Lit) -> Option<String> {
-        let shaped = Expression::of(&self.prover.conditions.circuit, condition);
+        let shaped =
+            Expression::of(&self.prover.conditions.circuit, condition, |lit| self.wording.is_atom(lit));
         let is_worth_covering =
             shaped.as_ref().is_none_or(|expression| expression.length() <= LONGEST_WORTH_COVERING);
         let covered = is_worth_covering.then(|| self.covered(condition)).flatten();
-        let expression = shaped.into_iter().chain(covered).min_by_key(Expression::length)?;
-        Some(expression.text(&|lit, beside_xor| self.signal_text(lit, beside_xor)))
+        let mut expressions: Vec<_> = shaped.into_iter().chain(covered).collect();
+        expressions.sort_by_key(Expression::length);
+        expressions
+            .iter()
+            .find_map(|it| it.text(&|lit, beside_xor| self.wording.text(&self.prover, lit, beside_xor)))
     }
 
     fn covered(&mut self, condition: Lit) -> Option<Expression> {
@@ -175,21 +201,5 @@ impl<'a> Explainer<'a> {
         let cone = Cone::of(circuit, [condition]);
         let terms = domain.sum_of_products(circuit, condition, |lit| cone.has(lit), MOST_TERMS_READ);
         terms.ok().map(Expression::factored)
-    }
-
-    fn signal_text(&self, lit: Lit, beside_xor: bool) -> String {
-        let (atoms, printer) =
-            (&self.prover.catalogue.atoms, self.prover.catalogue.printer(self.prover.decision));
-        let Literal { atom, negated } = as_literal(lit);
-        if atom.index() >= atoms.len() {
-            let traps = |&it: &AtomId| self.prover.space.trap_signal(it) == Some(atom.index());
-            let trapping =
-                (0..atoms.len()).map(AtomId::new).find(traps).expect("any other signal is a trap's");
-            return format!("{}traps({})", if negated { "!" } else { "" }, printer.atom(trapping));
-        }
-        let text = printer.literal(Literal { atom, negated });
-        let is_bare_comparison =
-            !negated && atoms[atom].requires.is_none() && matches!(atoms[atom].kind, AtomKind::Compare(..));
-        if beside_xor && is_bare_comparison { format!("({text})") } else { text }
     }
 }
