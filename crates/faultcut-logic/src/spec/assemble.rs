@@ -1,19 +1,32 @@
-//! Puts each decision together from its formula, the user's mutants and the assumptions that bear on them.
+//! Puts each decision together from its outputs, the user's mutants and the assumptions that bear on them.
 
-use super::ast::{Ast, Body, WrittenDecision};
-use super::error::{Failure, Result};
-use super::parse::{File, cursor::one_line};
+use super::ast::{Ast, Body, Name, WrittenDecision};
+use super::error::{Failure, Lines, Result, excerpt};
+use super::limits::Limit;
+use super::lower::{Context, lower};
+use super::parse::{File, WrittenMutant, cursor::one_line};
 use super::resolve::{Expansion, assumptions::Assumed, scope::Scope};
-use super::{Located, Notation, Specification, lower::lower};
+use super::{Located, Notation, Specification};
 use crate::{Assumption, Decision};
 
 pub(super) struct Assembler<'a> {
     pub text: &'a str,
-    pub mutants: &'a [Body],
+    pub lines: Lines,
+    pub mutants: &'a [WrittenMutant],
     /// The formula `true`.
     pub truth: &'a Body,
     pub notation: Notation,
     pub found: Specification,
+}
+
+/// What one decision is made of.
+#[derive(Clone, Copy)]
+struct Parts<'a> {
+    outputs: &'a [(Option<Name>, Body)],
+    /// Each with the position of its output.
+    mutants: &'a [(usize, &'a Body)],
+    /// An assumption that it has even if that does not bear on it.
+    first: Option<&'a Assumed<'a>>,
 }
 
 impl Assembler<'_> {
@@ -34,8 +47,8 @@ impl Assembler<'_> {
         if !scope.errors.is_empty() {
             return scope.errors;
         }
-        let decision = match self.decision(&written.body, self.mutants, None, &scope) {
-            Ok(decision) => Decision { name: written.name.clone(), ..decision },
+        let decision = match self.named(written, &scope) {
+            Ok(decision) => decision,
             Err(error) => return vec![error],
         };
         let errors = self.add_unused(&scope);
@@ -49,33 +62,68 @@ impl Assembler<'_> {
         let unused = scope.assumed.iter().filter(|assumed| !assumed.used.get());
         let added = unused.map(|first @ &Assumed { line, .. }| {
             let (name, text) = (format!("assumptions from line {line}"), "true".into());
-            let decision = Decision { name, text, ..self.decision(self.truth, &[], Some(first), scope)? };
+            let parts = Parts { outputs: &[(None, self.truth.clone())], mutants: &[], first: Some(first) };
+            let decision = Decision { name, text, ..self.decision(parts, scope)? };
             self.found.unused_assumptions.push(Located { decision, line });
             Ok(())
         });
         added.filter_map(Result::err).collect()
     }
 
-    /// A decision with no name yet, under the assumptions that bear on it or on `first`.
-    fn decision(
-        &self,
-        body: &Body,
-        mutants: &[Body],
-        first: Option<&Assumed>,
-        scope: &Scope,
-    ) -> Result<Decision> {
-        let mut expansion = Expansion::default();
-        [body].into_iter().chain(mutants).try_for_each(|body| expansion.add(body, scope))?;
-        let cone = scope.cone(first, &expansion, first.map_or(body, |first| first.body).span)?;
-        cone.iter().try_for_each(|assumed| expansion.add(assumed.body, scope))?;
-        let (mut decision, formulas) = lower(expansion, mutants.len(), scope.ast, self.text)?;
+    fn named(&self, written: &WrittenDecision, scope: &Scope) -> Result<Decision> {
+        let mutant = |it| output_of(it, written, scope.ast).map(|output| (output, &it.body));
+        let mutants = &self.mutants.iter().map(mutant).collect::<Result<Vec<_>>>()?;
+        let decision = self.decision(Parts { outputs: &written.outputs, mutants, first: None }, scope)?;
+        let (name, text, requirement) =
+            (written.name.clone(), written.text.clone(), written.requirement.clone());
+        Ok(Decision { name, text, requirement, ..decision })
+    }
+
+    /// A decision with no name yet. Where writing its `let`s out passes a limit, they are all shared.
+    fn decision(&self, parts: Parts, scope: &Scope) -> Result<Decision> {
+        match self.expanded(Expansion::new(false), parts, scope) {
+            Err(error) if Limit::is_passed(&error) => self.expanded(Expansion::new(true), parts, scope),
+            result => result,
+        }
+    }
+
+    fn expanded(&self, mut expansion: Expansion, parts: Parts, scope: &Scope) -> Result<Decision> {
+        let Parts { outputs, mutants, first } = parts;
+        expansion.add_outputs(outputs, scope)?;
+        mutants.iter().try_for_each(|&(output, body)| expansion.add_mutant(output, body, scope))?;
+        let (span, start) = (first.map_or(&outputs[0].1, |first| first.body).span, expansion.nodes.len());
+        let cone = scope.cone(first, &expansion, span)?;
+        for assumed in &cone {
+            expansion.add_assumption(assumed.body, scope)?;
+            Limit::ASSUMPTIONS_SIZE.check(expansion.nodes.len() - start, span)?;
+        }
+        let (mut decision, formulas) =
+            lower(expansion, Context { text: self.text, lines: &self.lines, scope })?;
         let assumptions = formulas.into_iter().zip(cone).map(|(formula, assumed)| Assumption {
             text: one_line(self.text, assumed.body.span),
             line: assumed.line,
             formula,
         });
-        let text = one_line(self.text, body.span);
-        decision.outputs[0].text.clone_from(&text);
-        Ok(Decision { text, notation: self.notation, assumptions: assumptions.collect(), ..decision })
+        for (output, (_, body)) in decision.outputs.iter_mut().zip(outputs) {
+            output.text = scope.ast.one_line(body.root(), self.text);
+        }
+        Ok(Decision { notation: self.notation, assumptions: assumptions.collect(), ..decision })
+    }
+}
+
+/// The position of the output of `decision` whose place `mutant` takes.
+fn output_of(mutant: &WrittenMutant, decision: &WrittenDecision, ast: &Ast) -> Result<usize> {
+    let mut names =
+        decision.outputs.iter().map(|(name, _)| name.map_or(&*decision.name, |name| &ast[name.symbol]));
+    let help = format!(
+        "write `NAME: EXPRESSION`, where the name is one of {}",
+        excerpt(&Vec::from_iter(names.clone()).join(", "))
+    );
+    match &mutant.output {
+        None if decision.outputs.len() == 1 => Ok(0),
+        None => Err(mutant.body.span.error("this mutant does not say which output it is of").help(help)),
+        Some((name, span)) => names
+            .position(|it| it == name)
+            .ok_or_else(|| span.error(format!("there is no output `{}`", excerpt(name))).help(help)),
     }
 }

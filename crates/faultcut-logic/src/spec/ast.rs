@@ -4,11 +4,13 @@
 //! out, so a node may have several parents.
 
 use std::ops::{Index, Range};
+use std::rc::Rc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::error::Span;
+use super::parse::cursor::one_line;
 use crate::{Arithmetic, Connective, FloatFormat, IntKind, Relation, Unary};
 
 /// An interned name or string.
@@ -23,10 +25,16 @@ pub(super) type ExprId = usize;
 pub(super) enum Constant {
     Truth(bool),
     Int(i128),
-    /// A float whose format is not chosen yet, in each of the two.
-    Decimal(f64, f32),
+    /// A number with a point, whose sort is not chosen yet: in each format of float, and exactly if it has few
+    /// enough digits.
+    Fraction(f64, f32, Option<Exact>),
+    /// Days since 1970-01-01.
+    Date(i128),
     Text(Symbol),
 }
+
+/// A count of the last decimal place, and how many places there are.
+pub(super) type Exact = (i64, u8);
 
 impl Constant {
     /// The nearest float, if this is a number. It is infinite if the format cannot hold it.
@@ -34,8 +42,17 @@ impl Constant {
         match (self, format) {
             (Self::Int(value), FloatFormat::F32) => Some(f64::from(value as f32)),
             (Self::Int(value), FloatFormat::F64) => Some(value as f64),
-            (Self::Decimal(_, single), FloatFormat::F32) => Some(f64::from(single)),
-            (Self::Decimal(double, _), FloatFormat::F64) => Some(double),
+            (Self::Fraction(_, single, _), FloatFormat::F32) => Some(f64::from(single)),
+            (Self::Fraction(double, ..), FloatFormat::F64) => Some(double),
+            _ => None,
+        }
+    }
+
+    /// Its count of its last place and how many places it has, if this is a number that a decimal can hold.
+    pub fn exact(self) -> Option<(i128, u8)> {
+        match self {
+            Self::Int(value) => Some((value, 0)),
+            Self::Fraction(.., exact) => exact.map(|(units, places)| (units.into(), places)),
             _ => None,
         }
     }
@@ -65,6 +82,7 @@ pub(super) enum Infix {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Level {
     Bracket,
+    Conditional,
     Requires,
     Iff,
     Implies,
@@ -110,21 +128,105 @@ impl Infix {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum ExprKind {
     /// A name that is not resolved yet. Resolving makes it one of the others.
     Name(Symbol),
     /// A position among the inputs of a decision.
     Input(usize),
-    /// An enum's name with its position, unless that depends on the enum.
-    Member(Symbol, Option<usize>),
+    /// An enum's name with its value, unless that depends on the enum.
+    Member(Symbol, Option<i128>),
     /// A value, its text, and whether that is the name of a `const`.
     Constant(Constant, Symbol, bool),
     Prefix(Prefix, ExprId),
     Infix(Infix, ExprId, ExprId),
+    /// The outcome `unspecified`.
+    Unspecified,
+    Choice(Rc<Choice>),
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A node whose value comes from its *outcomes*, which therefore have one type with it.
+#[derive(Clone, Debug)]
+pub(super) struct Choice {
+    pub form: Form,
+    /// The selectors, and then the outcomes.
+    pub operands: Vec<ExprId>,
+    /// How many operands only select among the others.
+    pub selectors: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Form {
+    /// A test and two branches.
+    If,
+    /// The entries of a `const`.
+    Table,
+    /// An index into the table of this name. Resolving adds the entries.
+    Lookup(Name),
+    /// A use of a shared `let`, whose root is the one outcome.
+    Use(Symbol),
+    /// An output, and a mutant that may stand in its place.
+    Mutant,
+    /// One column of rules. The selectors are their conditions and, under `priority`, the column before. The
+    /// outcomes are those of the rules, that of `otherwise`, and the column's list of priorities.
+    Rules(Rc<Rules>),
+}
+
+/// What the columns of one set of rules have in common.
+#[derive(Debug)]
+pub(super) struct Rules {
+    pub policy: Policy,
+    /// The ID and the place of each rule.
+    pub rules: Vec<(Box<str>, Span)>,
+    /// All of it on one line.
+    pub text: String,
+}
+
+/// What rules give when several fire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Policy {
+    First,
+    Unique,
+    Any,
+    Priority,
+    /// Their sum, or the least or greatest.
+    Collect(Arithmetic),
+    /// How many they are. Such rules have no outcomes.
+    Count,
+}
+
+impl ExprKind {
+    pub fn choice(form: Form, operands: Vec<ExprId>, selectors: usize) -> Self {
+        Self::Choice(Rc::new(Choice { form, operands, selectors }))
+    }
+}
+
+impl Choice {
+    pub fn outcomes(&self) -> &[ExprId] {
+        &self.operands[self.selectors..]
+    }
+
+    /// The operands that are truth values and choose.
+    pub fn tests(&self) -> &[ExprId] {
+        match &self.form {
+            Form::If => &self.operands[..1],
+            Form::Rules(rules) => &self.operands[..rules.rules.len()],
+            _ => &[],
+        }
+    }
+
+    /// What it does to its outcomes, if it does not just pass one on.
+    pub fn arithmetic(&self) -> Option<Arithmetic> {
+        let Form::Rules(rules) = &self.form else { return None };
+        match rules.policy {
+            Policy::Collect(arithmetic) => Some(arithmetic),
+            Policy::Count => Some(Arithmetic::Add),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Expr {
     pub kind: ExprKind,
     /// Its text, with the parentheses around it.
@@ -140,6 +242,28 @@ pub(super) struct Expr {
 }
 
 impl Expr {
+    pub fn new(kind: ExprKind, span: Span) -> Self {
+        Self { kind, span, parentheses: 0, inner: Some(span), operator: None, named: false }
+    }
+
+    /// Its value, if it is a literal, a constant or an enum's name.
+    pub fn value(&self) -> Option<Constant> {
+        match self.kind {
+            ExprKind::Constant(value, ..) => Some(value),
+            ExprKind::Member(_, value) => value.map(Constant::Int),
+            _ => None,
+        }
+    }
+
+    pub fn form(&self) -> Option<&Form> {
+        if let ExprKind::Choice(choice) = &self.kind { Some(&choice.form) } else { None }
+    }
+
+    /// Whether it is an `if` or a column of rules.
+    pub fn is_conditional(&self) -> bool {
+        matches!(self.form(), Some(Form::If | Form::Rules(_)))
+    }
+
     /// Whether it is a `let` or stands in written parentheses, so that no reading can take it apart.
     pub fn is_grouped(&self) -> bool {
         self.named || self.inner.is_some_and(|inner| inner != self.span)
@@ -151,13 +275,19 @@ impl Expr {
         (self.parentheses == 0).then_some(operand)
     }
 
-    pub fn operands(&self) -> impl DoubleEndedIterator<Item = ExprId> + use<> {
-        let (operands, count) = match self.kind {
-            ExprKind::Prefix(_, operand) => ([operand; 2], 1),
-            ExprKind::Infix(_, left, right) => ([left, right], 2),
-            _ => ([0; 2], 0),
+    pub fn operands(&self) -> impl DoubleEndedIterator<Item = ExprId> + Clone {
+        let (pair, count, more) = match self.kind {
+            ExprKind::Prefix(_, operand) => ([operand; 2], 1, &[][..]),
+            ExprKind::Infix(_, left, right) => ([left, right], 2, &[][..]),
+            ExprKind::Choice(ref choice) => ([0; 2], 0, &choice.operands[..]),
+            _ => ([0; 2], 0, &[][..]),
         };
-        operands.into_iter().take(count)
+        pair.into_iter().take(count).chain(more.iter().copied())
+    }
+
+    /// Its operands, less those that only select among the others.
+    pub fn values(&self) -> impl Iterator<Item = ExprId> + Clone {
+        self.operands().skip(if let ExprKind::Choice(choice) = &self.kind { choice.selectors } else { 0 })
     }
 }
 
@@ -186,16 +316,34 @@ pub(super) struct Name {
 pub(super) enum WrittenType {
     Bool,
     Text,
-    Int { kind: IntKind, range: Option<(Body, Body)> },
-    Float { format: FloatFormat, range: Option<(Body, Body)>, step: Option<Body>, nan: bool },
-    Enum(Vec<Name>),
+    Int {
+        kind: IntKind,
+        range: Option<(Body, Body)>,
+    },
+    Float {
+        format: FloatFormat,
+        range: Option<(Body, Body)>,
+        step: Option<Body>,
+        nan: bool,
+    },
+    Decimal {
+        places: u8,
+        range: Option<(Body, Body)>,
+    },
+    Date {
+        range: Option<(Body, Body)>,
+    },
+    /// Each name, with its value if that is written.
+    Enum(Vec<(Name, Option<Body>)>),
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Declaration {
+    /// An `enum` line is one with no inputs.
     Var(Vec<Name>, WrittenType),
     Const(Name, Body),
     Let(Name, Body),
+    Output(Name, Body),
     /// A condition, and the line that it starts on.
     Assume(Body, usize),
     /// A statement with an error, and the names whose meaning or domain it may have been meant to change.
@@ -207,15 +355,20 @@ pub(super) enum Declaration {
 pub(super) struct WrittenDecision {
     pub name: String,
     pub line: usize,
+    pub requirement: Option<String>,
     pub declarations: Vec<Declaration>,
-    pub body: Body,
+    /// All of it but the declarations, on one line.
+    pub text: String,
+    /// One with no name, or any number with names.
+    pub outputs: Vec<(Option<Name>, Body)>,
 }
 
 /// The store of everything that expressions refer to.
 #[derive(Debug, Default)]
 pub(super) struct Ast {
     pub nodes: Vec<Expr>,
-
+    /// The names of tables. After any other name, `[i]` is part of that name.
+    pub tables: FxHashSet<Symbol>,
     symbols: IndexSet<Box<str>, FxBuildHasher>,
 }
 
@@ -226,16 +379,25 @@ impl Ast {
     }
 
     pub fn push(&mut self, kind: ExprKind, span: Span) -> ExprId {
-        self.nodes.push(Expr { kind, span, parentheses: 0, inner: Some(span), operator: None, named: false });
+        self.nodes.push(Expr::new(kind, span));
         self.nodes.len() - 1
     }
 
     /// The names that `body` itself uses, in the order of the text.
     pub fn names(&self, body: &Body) -> impl Iterator<Item = Name> + use<'_> {
-        self.nodes[body.nodes.clone()].iter().filter_map(|node| match *node {
-            Expr { kind: ExprKind::Name(symbol), span, .. } => Some(Name { symbol, span }),
+        self.nodes[body.nodes.clone()].iter().filter_map(|node| match (&node.kind, node.form()) {
+            (&ExprKind::Name(symbol), _) => Some(Name { symbol, span: node.span }),
+            (_, Some(&Form::Lookup(name))) => Some(name),
             _ => None,
         })
+    }
+
+    /// The expression whose root is `root` on one line, given the `text` that it was read from.
+    pub fn one_line(&self, root: ExprId, text: &str) -> String {
+        match self.nodes[root].form() {
+            Some(Form::Rules(rules)) => rules.text.clone(),
+            _ => one_line(text, self.nodes[root].span),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! How large a specification may be. The limits lie far above real requirements. They keep a short text from
 //! asking for unbounded time or memory, and every index within 32 bits.
 
-use super::error::{Result, Span};
+use super::error::{Result, Span, SpecError};
 
 /// The most clauses in one formula. With 1,000 atoms, that is 30 million mutants.
 pub const CLAUSES: usize = 5_000;
@@ -9,27 +9,41 @@ pub const CLAUSES: usize = 5_000;
 /// The most bytes in a specification.
 pub const FILE_BYTES: usize = 64 << 20;
 
+/// The most places after the point of a decimal. With them a 64-bit integer still holds one digit before it.
+pub(super) const PLACES: u8 = 18;
+
+/// The digits of a decimal with no range. A double holds so many, and so do spreadsheets and readers of JSON.
+pub(super) const DIGITS: u8 = 15;
+
 /// The most of something, what that is, and what to do about too much.
 pub(super) struct Limit(usize, &'static str, &'static str);
 
-const SPLIT: &str = "split it into smaller decisions; a `let` counts in full each time it is used";
+const SPLIT: &str = "split it into smaller decisions";
+const PASSED: &str = "this passes the limit of";
 
 impl Limit {
     pub const CLAUSES: Self = Self(CLAUSES, "clauses", SPLIT);
     pub const ATOMS: Self = Self(1_000, "distinct atoms", SPLIT);
-    /// A flat chain is not nesting.
-    pub const NESTING: Self = Self(256, "levels of nesting", "each `(`, `!` and `let` is a level: use fewer");
-    pub const TERM_OPERATIONS: Self = Self(
-        1_000,
-        "operations on a side of a comparison",
-        "give a part of the arithmetic a name, and declare that as an input with `var`",
-    );
+    /// Several classes have a mutant for each pair.
+    pub const PAIRS: Self =
+        Self(CLAUSES * 1_000, "pairs of a clause and an atom that could replace it", SPLIT);
+    pub const ENTRIES: Self = Self(1_024, "entries in a table", "split the table, or work its entries out");
+    pub const RANKS: Self =
+        Self(100_000, "pairs of a rule and a priority", "sort the rules, and use `first`");
+    /// A flat chain is not nesting, and nor is one of `else if`.
+    pub const NESTING: Self =
+        Self(256, "levels of nesting", "each `(`, `!` and `then` is a level: name a part with `let`");
+    pub const TERM_OPERATIONS: Self =
+        Self(1_000, "operations in one piece of arithmetic", "name a part of it with `let`");
     /// The solver's multipliers grow with the square of this.
     pub const ARITHMETIC_BITS: Self = Self(
         1_024,
         "bits in exact arithmetic",
-        "wrap a part of it, as in `u64(…)`, or declare narrower types",
+        "wrap or round a part of it, as in `u64(…)`, or declare narrower ranges",
     );
+    /// A test holds an output in an `i128`.
+    pub const OUTPUT_BITS: Self =
+        Self(120, "bits in an output", "declare narrower ranges, or wrap or round it, as in `u64(…)`");
     /// This leaves an `i128` room for a sign and for an off-by-one.
     pub const LITERAL_BITS: Self =
         Self(120, "bits in an integer", "if a float is meant, write it as one: `1e40`");
@@ -50,8 +64,13 @@ impl Limit {
     /// Gives an error at `span` if `count` is more than the limit.
     pub fn check(self, count: usize, span: Span) -> Result<()> {
         let Self(most, what, help) = self;
-        let message = || format!("this passes the limit of {} {what}", thousands(most));
+        let message = || format!("{PASSED} {} {what}", thousands(most));
         if count > most { Err(span.error(message()).help(help)) } else { Ok(()) }
+    }
+
+    /// Whether `error` is that of some limit.
+    pub fn is_passed(error: &SpecError) -> bool {
+        error.message.starts_with(PASSED)
     }
 }
 

@@ -42,7 +42,8 @@ pub enum Notation {
 pub struct ParseOptions {
     /// The notation of its decisions, `let`s and assumptions, and of `mutants`.
     pub notation: Notation,
-    /// Expressions to read in the scope of each decision, as its [`Decision::mutants`].
+    /// Expressions to read in the scope of each decision, as its [`Decision::mutants`]. For one of several
+    /// outputs, write `name: expression`.
     pub mutants: Vec<String>,
 }
 
@@ -139,11 +140,12 @@ impl<'a> Sources<'a> {
         let (mut ast, text, span) = (Ast::default(), &*self.text, Span::default());
         let truth = ExprKind::Constant(Constant::Truth(true), ast.intern("true"), false);
         let truth = &Body { nodes: 0..ast.push(truth, span) + 1, span };
-        let mutant =
-            |part: &Range<usize>| parse::parse_alone(&text[..part.end], part.start, &mut ast, notation);
-        let mutants = &self.parts[1..].iter().map(mutant).collect::<Result<Vec<_>, _>>()?;
         let file = parse::parse_file(&text[self.parts[0].clone()], &mut ast, notation);
-        Ok(Assembler { text, mutants, truth, notation, found: Specification::default() }.assemble(&ast, file))
+        let mutant =
+            |part: &Range<usize>| parse::parse_mutant(&text[..part.end], part.start, &mut ast, notation);
+        let mutants = &self.parts[1..].iter().map(mutant).collect::<Result<Vec<_>, _>>()?;
+        let (lines, found) = (Lines::new(text), Specification::default());
+        Ok(Assembler { text, lines, mutants, truth, notation, found }.assemble(&ast, file))
     }
 
     /// Sorts `errors`, and gives each its line and its span within its own part.

@@ -7,7 +7,7 @@ use crate::spec::ast::Infix::{Bitwise, Compare, Logical, Requires};
 use crate::spec::ast::{Constant, Expr, ExprKind, Prefix};
 use crate::spec::error::{Result, Span, excerpt};
 use crate::spec::resolve::Expansion;
-use crate::{Type, Unary};
+use crate::{IntType, Type, Unary, Unit};
 
 /// The types that `&` takes, as the bits of a set.
 const INTEGER: u8 = 1;
@@ -18,8 +18,8 @@ pub fn check(expansion: &Expansion, text: &str) -> Result<()> {
     // What each node could be under any reading, going by the declarations alone.
     let mut types: Vec<u8> = Vec::with_capacity(nodes.len());
     for node in nodes {
-        let own = possible_types(expansion, node.kind);
-        types.push(node.operands().filter(|_| own != TRUTH).fold(own, |all, operand| all & types[operand]));
+        let own = possible_types(expansion, &node.kind);
+        types.push(node.values().filter(|_| own != TRUTH).fold(own, |all, operand| all & types[operand]));
         let ExprKind::Infix(Bitwise(_), left, right) = node.kind else { continue };
         let [(before, first), (after, second)] =
             [neighbour(nodes, text, left, true), neighbour(nodes, text, right, false)];
@@ -39,17 +39,18 @@ pub fn check(expansion: &Expansion, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn possible_types(expansion: &Expansion, kind: ExprKind) -> u8 {
-    match kind {
+fn possible_types(expansion: &Expansion, kind: &ExprKind) -> u8 {
+    match *kind {
         ExprKind::Input(input) => match expansion.declared(input) {
             None => INTEGER | TRUTH,
             Some(Type::Bool) => TRUTH,
-            Some(Type::Int(_) | Type::Enum(..)) => INTEGER,
-            Some(Type::Float(_) | Type::Text(_)) => 0,
+            Some(Type::Int(IntType { unit: Unit::One, .. }) | Type::Enum(..)) => INTEGER,
+            Some(Type::Int(_) | Type::Float(_) | Type::Text(_)) => 0,
         },
         ExprKind::Prefix(Prefix::Tilde, _) | ExprKind::Infix(Bitwise(_), ..) => INTEGER | TRUTH,
-        ExprKind::Constant(Constant::Decimal(..) | Constant::Text(_), ..)
-        | ExprKind::Prefix(Prefix::Number(Unary::ToFloat { .. }), _) => 0,
+        ExprKind::Choice(_) | ExprKind::Unspecified => INTEGER | TRUTH,
+        ExprKind::Constant(Constant::Fraction(..) | Constant::Date(_) | Constant::Text(_), ..)
+        | ExprKind::Prefix(Prefix::Number(Unary::ToFloat { .. } | Unary::Round(_)), _) => 0,
         ExprKind::Constant(Constant::Truth(_), ..)
         | ExprKind::Prefix(Prefix::Not, _)
         | ExprKind::Infix(Compare(_) | Logical(_) | Requires, ..) => TRUTH,
@@ -62,12 +63,12 @@ fn possible_types(expansion: &Expansion, kind: ExprKind) -> u8 {
 fn neighbour(nodes: &[Expr], text: &str, mut at: usize, at_end: bool) -> (usize, Option<usize>) {
     let mut short_form = None;
     loop {
-        let Expr { kind, span, parentheses, .. } = nodes[at];
+        let Expr { ref kind, span, parentheses, .. } = nodes[at];
         let side = |left, right| if at_end { right } else { left };
         // Parentheses that are not written are those of an `in` or a chained comparison.
         short_form = short_form.or((parentheses > 0).then_some(at));
         let is_closed = nodes[at].is_grouped() || at_end && parentheses > 0 && span.of(text).ends_with('}');
-        at = match kind {
+        at = match *kind {
             _ if is_closed => return (at, None),
             ExprKind::Infix(Compare(_), left, right) => return (side(left, right), short_form.or(Some(at))),
             ExprKind::Infix(Bitwise(_) | Logical(_), left, right) => side(left, right),

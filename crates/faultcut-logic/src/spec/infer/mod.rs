@@ -1,150 +1,63 @@
-//! The first half of type inference: whether each node is a truth value, a number or a string.
-//!
-//! Nodes that must be of one base type, such as the uses of an input or the sides of `==`, share a set. A set
-//! that nothing decides holds numbers.
+//! Type inference, in one pass over the nodes for each question.
 
-pub mod bitwise;
+mod base;
+mod bitwise;
+pub mod dates;
+mod enums;
 pub mod sorts;
+mod strings;
+mod undeclared;
 
-use super::ambiguity;
-use super::ast::{Constant, Expr, ExprKind, Infix, Prefix};
-use super::error::{Failure, Result};
-use super::resolve::Expansion;
-use crate::{Relation, Type, UnionFind};
-use BaseType::{Number, Text, Truth};
+use rustc_hash::FxHashMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BaseType {
-    Truth,
-    Number,
-    Text,
+use super::ast::{ExprId, ExprKind};
+use super::error::Result;
+use super::resolve::{Expansion, scope::Scope};
+use crate::{Input, IntKind, IntType, Kind, Sort, Type};
+use base::BaseType;
+pub use enums::several_enums;
+
+/// What inference finds.
+pub struct Typing {
+    pub inputs: Vec<Input>,
+    /// What each node gives.
+    pub kinds: Vec<Kind>,
+    /// For each node that is a number, the sort that its parent works in.
+    pub wanted: Vec<Sort>,
+    /// For each node that is a quoted string, its position in its type.
+    pub positions: FxHashMap<ExprId, usize>,
 }
 
-impl BaseType {
-    fn noun(self) -> &'static str {
-        match self {
-            Truth => "a truth value",
-            Number => "a number",
-            Text => "a string",
-        }
-    }
-}
-
-/// The base type of each node of `expansion`.
-pub fn base_types(expansion: &Expansion, text: &str) -> Result<Vec<BaseType>> {
-    let (nodes, inputs) = (&expansion.nodes[..], expansion.inputs.len());
-    let mut known = vec![None; nodes.len()];
-    known.extend((0..inputs).map(|input| expansion.declared(input).map(base_type)));
-    let mut inference = Inference { nodes, text, sets: UnionFind::new(known.len()), known };
-    let refusal = |[comparison, left, operand]: [usize; 3]| {
-        ambiguity::negated_comparison(text, nodes[comparison - 1].span, nodes[left].span, nodes[operand].span)
+/// Finds the types of `expansion`, and gives the names of enums in it their values.
+pub fn infer(expansion: &mut Expansion, scope: &Scope, text: &str) -> Result<Typing> {
+    let inferred: Vec<_> = expansion.inputs.values().map(Option::is_none).collect();
+    let mut names = enums::resolve(expansion, scope, text)?;
+    bitwise::check(expansion, text)?;
+    let types = base::infer(expansion, text)?;
+    let is_date = dates::infer(expansion, text)?;
+    let sorts = sorts::infer(expansion, &types, &is_date, text)?;
+    let positions = strings::infer(expansion, &types, scope.ast, &mut names)?;
+    let kind = |at: usize| match names.get(&at) {
+        Some(ty) => Kind::Name(ty.clone()),
+        None if types[at] == BaseType::Truth => Kind::Truth,
+        None if is_date[at] => Kind::Date,
+        None => Kind::Number(sorts[at].own),
     };
-    for formula in &expansion.formulas {
-        for at in formula.clone() {
-            // A conflict in a comparison such as `!x == 5` is better told as its two readings.
-            let involves = |ids: &[usize; 3]| ids[..2].contains(&at);
-            inference
-                .constrain(at)
-                .map_err(|error| negations(nodes).find(involves).map_or(error, refusal))?;
-        }
-        inference.require(formula.end - 1, Truth)?;
-    }
-    let types: Vec<_> = (0..nodes.len()).map(|at| inference.base_type(at).unwrap_or(Number)).collect();
-    let complement = negations(nodes).find(|&[.., operand]| types[operand] != Truth);
-    complement.map_or(Ok(types), |ids| Err(refusal(ids)))
-}
-
-fn base_type(ty: &Type) -> BaseType {
-    match ty {
-        Type::Bool => Truth,
-        Type::Text(_) => Text,
-        Type::Int(_) | Type::Float(_) | Type::Enum(..) => Number,
-    }
-}
-
-/// Each comparison that starts with a bare `!` or `~`, that negation, and its operand.
-fn negations(nodes: &[Expr]) -> impl Iterator<Item = [usize; 3]> {
-    nodes.iter().enumerate().filter_map(|(at, node)| {
-        let ExprKind::Infix(Infix::Compare(_), left, _) = node.kind else { return None };
-        Some([at, left, nodes[left].negated()?])
-    })
-}
-
-struct Inference<'a> {
-    nodes: &'a [Expr],
-    text: &'a str,
-    /// Over the nodes, and after them the inputs.
-    sets: UnionFind,
-    known: Vec<Option<BaseType>>,
-}
-
-impl Inference<'_> {
-    fn constrain(&mut self, at: usize) -> Result<()> {
-        let (operands, result) = match self.nodes[at].kind {
-            ExprKind::Input(input) => return self.unify(self.nodes.len() + input, at),
-            ExprKind::Constant(Constant::Truth(_), ..) => return self.require(at, Truth),
-            ExprKind::Constant(Constant::Text(_), ..) => return self.require(at, Text),
-
-            ExprKind::Prefix(Prefix::Tilde, operand) => return self.unify(operand, at),
-            ExprKind::Infix(Infix::Bitwise(_), left, right) => {
-                return self.unify(left, right).and_then(|()| self.unify(left, at));
-            }
-            ExprKind::Infix(Infix::Compare(Relation::Equal | Relation::NotEqual), left, right) => {
-                return self.unify(left, right).and_then(|()| self.require(at, Truth));
-            }
-            ExprKind::Prefix(Prefix::Not, _) | ExprKind::Infix(Infix::Logical(_) | Infix::Requires, ..) => {
-                (Truth, Truth)
-            }
-            ExprKind::Infix(Infix::Compare(_), ..) => (Number, Truth),
-            // Arithmetic, numbers and the names of enums.
-            _ => (Number, Number),
-        };
-        self.nodes[at].operands().try_for_each(|operand| self.require(operand, operands))?;
-        self.require(at, result)
-    }
-
-    fn base_type(&mut self, at: usize) -> Option<BaseType> {
-        self.known[self.sets.find(at)]
-    }
-
-    fn require(&mut self, at: usize, wanted: BaseType) -> Result<()> {
-        match *self.known[self.sets.find(at)].get_or_insert(wanted) {
-            found if found == wanted => Ok(()),
-            found => Err(self.conflict(at, found, wanted)),
+    let (kinds, mut inputs): (Vec<_>, _) = ((0..types.len()).map(kind).collect(), Vec::new());
+    for (node, kind) in expansion.nodes.iter().zip(&kinds) {
+        let at = inputs.len();
+        if matches!(node.kind, ExprKind::Input(input) if input == at) {
+            let ty = match kind {
+                Kind::Truth => Type::Bool,
+                Kind::Name(ty) => Type::clone(ty),
+                _ => expansion.declared(at).cloned().unwrap_or(Type::Int(IntType::whole(IntKind::INT))),
+            };
+            inputs.push(Input {
+                name: scope.ast[expansion.inputs.keys()[at]].into(),
+                ty,
+                inferred: inferred[at],
+            });
         }
     }
-
-    /// Makes `node` of the same base type as `first`, which may be an input.
-    fn unify(&mut self, first: usize, node: usize) -> Result<()> {
-        if let Some(wanted) = self.base_type(first) {
-            self.require(node, wanted)?;
-        }
-        let base = self.base_type(node);
-        self.sets.union(first, node);
-        self.known[self.sets.find(node)] = base;
-        Ok(())
-    }
-
-    fn conflict(&self, at: usize, found: BaseType, wanted: BaseType) -> Failure {
-        let Expr { span, kind, .. } = self.nodes[at];
-        let written = span.excerpt(self.text);
-        let mut help = match (found, wanted, kind) {
-            (Number, Truth, ExprKind::Infix(Infix::Bitwise(_), ..)) => {
-                format!("compare it with something, as in `({}) != 0`", written.trim_matches(['(', ')']))
-            }
-            (Number, Truth, ExprKind::Constant(..)) => "the truth values are `true` and `false`".into(),
-            (Number, Truth, _) => {
-                format!("compare it with something, as in `{written} != 0`")
-            }
-            (Truth, ..) => {
-                "a truth value has no order and no arithmetic, and equals no number or string".into()
-            }
-            _ => "a string has only `==` and `!=`, between an input and a quoted string".into(),
-        };
-        if matches!(kind, ExprKind::Input(_)) {
-            help += "\nan input has one type in a decision and its assumptions: that of its `var` line, or of its first use";
-        }
-        span.error(format!("`{written}` is {}, but {} is needed here", found.noun(), wanted.noun()))
-            .help(help)
-    }
+    Ok(Typing { inputs, kinds, wanted: sorts.iter().map(|sorts| sorts.wanted).collect(), positions })
 }

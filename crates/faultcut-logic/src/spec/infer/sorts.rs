@@ -1,14 +1,15 @@
-//! The second half of type inference: which numbers are integers, and which floats of which format.
+//! Which numbers are integers, which exact decimals, and which floats of which format.
 //!
-//! An undeclared input is an `f64` if it meets a float, directly or through arithmetic and other undeclared
-//! inputs. An operation works in the widest sort of its operands, and a literal takes the sort that it meets.
+//! An operation works in the widest sort of its operands, and a literal takes the sort that it meets. Decimals and
+//! floats never meet.
 
-use super::BaseType;
-use crate::spec::ast::{Constant, ExprKind, Infix, Prefix};
-use crate::spec::error::Result;
+use super::base::BaseType;
+use super::undeclared;
+use crate::spec::ast::{Constant, Expr, ExprKind, Form, Infix, Prefix};
+use crate::spec::error::{Result, Span};
 use crate::spec::resolve::Expansion;
-use crate::{Arithmetic, Connective, FloatFormat, Sort, Type, Unary, UnionFind};
-use Synthesized::{Decimal, Fixed, Whole};
+use crate::{Arithmetic, Connective, FloatFormat, IntType, Sort, Type, Unary, Unit};
+use Synthesized::{Fixed, Fraction, Whole};
 
 const DOUBLE: Sort = Sort::Float(FloatFormat::F64);
 
@@ -41,15 +42,17 @@ pub fn needs_integers(arithmetic: Arithmetic) -> bool {
     !matches!(arithmetic, Add | Subtract | Multiply | Divide | Min | Max)
 }
 
-/// How the sort of a node is related to those of its operands.
+/// How the sort of a node is related to those of its [values](Expr::values).
 #[derive(Clone, Copy, PartialEq)]
-enum Flow {
+pub enum Flow {
     /// It has no numbers as operands.
     None,
     /// They meet each other, and the result if that is a number.
     Shared,
     Integers,
     Converts(FloatFormat),
+    /// `round`, to so many places.
+    Rounds(u8),
 }
 
 /// The sort that a node has before it meets anything.
@@ -58,7 +61,7 @@ enum Synthesized {
     /// An integer made of literals and constants.
     Whole,
     /// A float made of literals and constants, which suits either format.
-    Decimal,
+    Fraction,
     Fixed(Sort),
 }
 
@@ -71,137 +74,146 @@ pub struct Sorts {
     pub wanted: Sort,
 }
 
-/// The sorts of each node. Those of a truth value mean nothing.
-pub fn infer(expansion: &Expansion, types: &[BaseType], text: &str) -> Result<Vec<Sorts>> {
-    let flows = (0..types.len()).map(|at| flow(expansion, types, at)).collect();
-    let inference = Inference { expansion, types, flows };
-    let synthesized = inference.synthesized(&inference.float_inputs(), text)?;
-    Ok(inference.settle(&synthesized))
+/// The sorts of each node. Those of a truth value mean nothing. It gives a type to each undeclared input that is a
+/// float or a decimal.
+pub fn infer(
+    expansion: &mut Expansion,
+    types: &[BaseType],
+    is_date: &[bool],
+    text: &str,
+) -> Result<Vec<Sorts>> {
+    let flow = |(node, &is_date)| if is_date { Flow::Integers } else { flow(node, types) };
+    let flows: Vec<_> = expansion.nodes.iter().zip(is_date).map(flow).collect();
+    let is_exact = undeclared::type_numbers(expansion, &flows);
+    let mut inference = Inference { expansion, text, flows, synthesized: Vec::with_capacity(types.len()) };
+    for (at, &ty) in types.iter().enumerate() {
+        inference.check_operands(at)?;
+        let own =
+            if ty == BaseType::Text { Fixed(Sort::Text) } else { inference.synthesize(at, is_exact[at])? };
+        inference.synthesized.push(own);
+    }
+    Ok(inference.settle())
 }
 
-fn flow(expansion: &Expansion, types: &[BaseType], at: usize) -> Flow {
-    match expansion.nodes[at].kind {
-        ExprKind::Prefix(_, operand) | ExprKind::Infix(_, operand, _)
-            if types[operand] == BaseType::Truth =>
-        {
-            Flow::None
-        }
+fn flow(node: &Expr, types: &[BaseType]) -> Flow {
+    match node.kind {
+        _ if node.values().next().is_none_or(|first| types[first] == BaseType::Truth) => Flow::None,
         ExprKind::Prefix(Prefix::Number(Unary::ToFloat { format, .. }), _) => Flow::Converts(format),
+        ExprKind::Prefix(Prefix::Number(Unary::Round(places)), _) => Flow::Rounds(places),
         ExprKind::Prefix(prefix, _) if unary(prefix).is_some_and(unary_needs_integer) => Flow::Integers,
         ExprKind::Infix(infix, ..) if arithmetic(infix).is_some_and(needs_integers) => Flow::Integers,
-        ExprKind::Prefix(..) | ExprKind::Infix(..) => Flow::Shared,
-        _ => Flow::None,
+        _ => Flow::Shared,
+    }
+}
+
+/// The sort of an input of the type `ty`.
+pub fn sort_of(ty: Option<&Type>) -> Sort {
+    match ty {
+        Some(Type::Float(float)) => Sort::Float(float.format),
+        Some(Type::Int(IntType { unit: Unit::Decimal(_), .. })) => Sort::Decimal,
+        _ => Sort::Int,
     }
 }
 
 struct Inference<'a> {
     expansion: &'a Expansion,
-    types: &'a [BaseType],
+    text: &'a str,
     flows: Vec<Flow>,
+    /// From the leaves up. A comparison gets the sort in which it compares.
+    synthesized: Vec<Synthesized>,
 }
 
 impl Inference<'_> {
-    /// Whether the node `at` is a float whatever the undeclared inputs are.
-    fn is_float(&self, at: usize) -> bool {
-        match self.expansion.nodes[at].kind {
-            ExprKind::Input(input) => matches!(self.expansion.declared(input), Some(Type::Float(_))),
-            ExprKind::Constant(value, ..) => matches!(value, Constant::Decimal(..)),
-            _ => matches!(self.flows[at], Flow::Converts(_)),
+    fn check_operands(&self, at: usize) -> Result<()> {
+        const INTEGERS: &str =
+            "`%`, `&`, `|`, `^`, `~`, shifts, casts such as `u8(…)`, indexes and days are for integers";
+        const ROUND: &str =
+            "`round` is for `decimal(n)` inputs and exact literals; `n / 12.0` divides an integer exactly";
+        let node = &self.expansion.nodes[at];
+        for (position, operand) in node.operands().enumerate() {
+            let is_index = position == 0 && matches!(node.form(), Some(Form::Lookup(_)));
+            let is_value = !matches!(&node.kind, ExprKind::Choice(choice) if position < choice.selectors);
+            let (problem, help) = match (self.flows[at], self.synthesized[operand].alone()) {
+                (flow, sort) if sort != Sort::Int && (is_index || is_value && flow == Flow::Integers) => {
+                    ("is not an integer, but one is needed here", INTEGERS)
+                }
+                (Flow::Rounds(_), Sort::Int) => ("is an integer, and has nothing to round", ROUND),
+                (Flow::Rounds(_), Sort::Float(_)) => ("is a float, but a decimal is needed here", ROUND),
+                (Flow::Converts(_), Sort::Decimal) => {
+                    ("is a decimal, and cannot become a float", "declare its inputs as `f64`")
+                }
+                _ => continue,
+            };
+            let span = self.expansion.nodes[operand].span;
+            return Err(span.error(format!("`{}` {problem}", span.excerpt(self.text))).help(help));
         }
+        Ok(())
     }
 
-    /// For each input, whether its type is open: undeclared, and never under an operation on integers.
-    fn open_inputs(&self) -> Vec<bool> {
-        let mut open: Vec<_> = self.expansion.inputs.values().map(Option::is_none).collect();
-        let mut integral = vec![false; self.flows.len()];
-        for (at, node) in self.expansion.nodes.iter().enumerate().rev() {
-            let inherited =
-                self.flows[at] == Flow::Integers || self.flows[at] == Flow::Shared && integral[at];
-            node.operands().for_each(|operand| integral[operand] = inherited);
-            if let ExprKind::Input(input) = node.kind {
-                open[input] &= !integral[at];
-            }
-        }
-        open
-    }
-
-    /// For each input, whether it is undeclared and meets a float.
-    fn float_inputs(&self) -> Vec<bool> {
-        let (nodes, inputs) = (self.flows.len(), self.expansion.inputs.len());
-        if !(0..nodes).any(|at| self.is_float(at)) {
-            return vec![false; inputs];
-        }
-        let (open, floats) = (self.open_inputs(), nodes + inputs);
-        let mut meeting = UnionFind::new(floats + 1);
-        for (at, node) in self.expansion.nodes.iter().enumerate() {
-            let operands = node.operands().filter(|_| self.flows[at] == Flow::Shared);
-            let input = if let ExprKind::Input(input) = node.kind { Some(input) } else { None };
-            let input = input.filter(|&input| open[input]).map(|input| nodes + input);
-            for other in operands.chain(input).chain(self.is_float(at).then_some(floats)) {
-                meeting.union(at, other);
-            }
-        }
-        (nodes..floats).map(|input| meeting.find(input) == meeting.find(floats)).collect()
-    }
-
-    /// From the leaves up. A comparison gets the sort in which it compares.
-    fn synthesized(&self, float_inputs: &[bool], text: &str) -> Result<Vec<Synthesized>> {
-        let mut synthesized: Vec<Synthesized> = Vec::with_capacity(self.flows.len());
-        for (at, node) in self.expansion.nodes.iter().enumerate() {
-            let is_integer = |&operand: &usize| matches!(synthesized[operand], Whole | Fixed(Sort::Int));
-            let stray =
-                node.operands().find(|operand| self.flows[at] == Flow::Integers && !is_integer(operand));
-            if let Some(stray) = stray.map(|stray| self.expansion.nodes[stray].span) {
-                let message = format!("`{}` is not an integer, but one is needed here", stray.excerpt(text));
-                let help = "`%`, `&`, `|`, `^`, `~`, shifts and casts such as `u8(…)` work on integers";
-                return Err(stray.error(message).help(help));
-            }
-            synthesized.push(match (node.kind, self.flows[at]) {
-                _ if self.types[at] == BaseType::Text => Fixed(Sort::Text),
-                (ExprKind::Input(input), _) => Fixed(match self.expansion.declared(input) {
-                    Some(Type::Float(float)) => Sort::Float(float.format),
-                    _ if float_inputs[input] => DOUBLE,
-                    _ => Sort::Int,
-                }),
-                (ExprKind::Constant(Constant::Decimal(..), ..), _) => Decimal,
-                (_, Flow::Converts(format)) => Fixed(Sort::Float(format)),
-                _ => node.operands().map(|operand| synthesized[operand]).fold(Whole, Synthesized::meet),
-            });
-        }
-        Ok(synthesized)
+    /// `is_exact` tells that the node meets a decimal.
+    fn synthesize(&self, at: usize, is_exact: bool) -> Result<Synthesized> {
+        let node = &self.expansion.nodes[at];
+        Ok(match (&node.kind, self.flows[at]) {
+            (&ExprKind::Input(input), _) => Fixed(sort_of(self.expansion.declared(input))),
+            (ExprKind::Constant(Constant::Fraction(..), ..), _) if is_exact => Fixed(Sort::Decimal),
+            (ExprKind::Constant(Constant::Fraction(..), ..), _) => Fraction,
+            (_, Flow::Converts(format)) => Fixed(Sort::Float(format)),
+            (_, Flow::None) => Whole,
+            _ => node
+                .values()
+                .try_fold(Whole, |all, operand| all.meet(self.synthesized[operand], node.span))?,
+        })
     }
 
     /// From the roots down, so that literals learn what they meet.
-    fn settle(&self, synthesized: &[Synthesized]) -> Vec<Sorts> {
+    fn settle(&self) -> Vec<Sorts> {
+        let nodes = &self.expansion.nodes;
         let mut sorts: Vec<_> =
-            synthesized.iter().map(|own| own.alone()).map(|own| Sorts { own, wanted: own }).collect();
-        for (at, node) in self.expansion.nodes.iter().enumerate().rev() {
-            if synthesized[at] == Decimal || matches!(node.kind, ExprKind::Constant(..)) {
+            self.synthesized.iter().map(|own| own.alone()).map(|own| Sorts { own, wanted: own }).collect();
+        let mut has_parent = vec![false; nodes.len()];
+        for (at, node) in nodes.iter().enumerate().rev() {
+            if self.synthesized[at] == Fraction
+                || matches!(node.kind, ExprKind::Constant(..) | ExprKind::Unspecified)
+            {
                 sorts[at].own = sorts[at].wanted;
             }
-            if self.flows[at] == Flow::Shared {
-                node.operands().for_each(|operand| sorts[operand].wanted = sorts[at].own);
+            // A shared `let` is worked out in the widest format that any use wants.
+            for operand in node.values().filter(|_| self.flows[at] == Flow::Shared) {
+                if !std::mem::replace(&mut has_parent[operand], true) || sorts[operand].wanted != DOUBLE {
+                    sorts[operand].wanted = sorts[at].own;
+                }
             }
+        }
+        for (at, node) in
+            nodes.iter().enumerate().filter(|(_, node)| matches!(node.form(), Some(Form::Use(_))))
+        {
+            node.operands().for_each(|root| sorts[at].own = sorts[root].own);
         }
         sorts
     }
 }
 
 impl Synthesized {
-    fn meet(self, other: Self) -> Self {
-        match (self, other) {
+    /// The sort of the operation at `span`, if its operands have these two.
+    fn meet(self, other: Self, span: Span) -> Result<Self> {
+        Ok(match (self, other) {
             (Whole, either) | (either, Whole) => either,
+            (Fixed(Sort::Decimal), Fixed(Sort::Float(_))) | (Fixed(Sort::Float(_)), Fixed(Sort::Decimal)) => {
+                let help = "declare all its inputs as `decimal(n)` or integers, or none as `decimal(n)`";
+                return Err(span.error("this mixes an exact decimal with a float").help(help));
+            }
+            (Fixed(Sort::Decimal), _) | (_, Fixed(Sort::Decimal)) => Fixed(Sort::Decimal),
             (Fixed(Sort::Float(one)), Fixed(Sort::Float(other))) => Fixed(Sort::Float(one.max(other))),
             (float @ Fixed(Sort::Float(_)), _) | (_, float @ Fixed(Sort::Float(_))) => float,
-            (Decimal, Fixed(_)) | (Fixed(_), Decimal) => Fixed(DOUBLE),
+            (Fraction, Fixed(_)) | (Fixed(_), Fraction) => Fixed(DOUBLE),
             (same, _) => same,
-        }
+        })
     }
 
     fn alone(self) -> Sort {
         match self {
             Whole => Sort::Int,
-            Decimal => DOUBLE,
+            Fraction => DOUBLE,
             Fixed(sort) => sort,
         }
     }

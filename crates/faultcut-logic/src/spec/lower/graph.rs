@@ -1,319 +1,293 @@
-//! Turns the typed nodes of an expansion into operations, and keeps them within the limits on arithmetic.
+//! Turns the typed nodes of an expansion into operations.
 
-use std::sync::Arc;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
+use super::constants::Written;
+use super::rules::Column;
 use crate::spec::ambiguity;
-use crate::spec::ast::{Ast, Constant, Expr, ExprKind, Infix, Prefix, Symbol};
-use crate::spec::error::{Result, Span, excerpt};
-use crate::spec::infer::BaseType;
-use crate::spec::infer::sorts::{Sorts, arithmetic, unary};
+use crate::spec::ast::{Choice, Constant, Expr, ExprId, ExprKind, Form, Infix, Prefix, Symbol};
+use crate::spec::error::{Lines, Result, Span};
+use crate::spec::infer::Typing;
+use crate::spec::infer::sorts::{arithmetic, unary};
 use crate::spec::limits::Limit;
-use crate::spec::parse::{cursor::one_line, quote::quote_name};
-use crate::spec::resolve::Expansion;
-use crate::{Arithmetic, Connective, Definition, FloatType, Graph, Input, InputId, IntKind, IntType, Kind};
-use crate::{Operation, OperationId, Operator, Relation, Sort, Term, Type, Unary, Writing};
+use crate::spec::resolve::scope::{Binding, Scope};
+use crate::spec::resolve::{Expansion, Use};
+use crate::{Arithmetic, Connective, Definition, Graph, InputId, Kind, Operation, OperationId, Operator};
+use crate::{Relation, Sort, Term, Unary, Writing};
 
-/// An operation, with what the limits count of it.
-#[derive(Clone, Copy)]
-struct Built {
-    id: OperationId,
-    operations: usize,
-    /// A width that holds each of its values, if it is an integer.
-    bits: u32,
-    /// The `!`s and `requires` around its atom, if it is one clause.
+/// What the limits and `requires` need to know of a node.
+#[derive(Clone, Copy, Default)]
+struct Measure {
+    /// Its arithmetic operations, or its clauses if it is a truth value.
+    size: usize,
+    /// Whether it has a `!` and a `requires` around its atom, if it is one clause.
     clause: Option<(bool, bool)>,
 }
 
+/// The text of a specification, and what its names mean for one decision.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub text: &'a str,
+    pub lines: &'a Lines,
+    pub scope: &'a Scope<'a>,
+}
+
 pub struct GraphBuilder<'a> {
-    expansion: &'a Expansion,
-    ast: &'a Ast,
-    text: &'a str,
-    types: &'a [BaseType],
-    sorts: &'a [Sorts],
-    graph: Graph,
+    pub(super) context: Context<'a>,
+    pub(super) expansion: &'a Expansion,
+    pub(super) typing: &'a Typing,
+    pub graph: Graph,
     /// For each operation, the node that it was made from.
-    nodes: Vec<usize>,
+    pub origins: Vec<ExprId>,
     /// For each node, its last operation.
-    built: Vec<Built>,
-    definitions: FxHashMap<Symbol, usize>,
-    /// For each input that is compared with strings, those strings.
-    strings: FxHashMap<usize, IndexSet<Symbol, FxBuildHasher>>,
+    pub built: Vec<OperationId>,
+    measures: Vec<Measure>,
+    /// The position of each definition, by its root in the text.
+    definitions: FxHashMap<ExprId, usize>,
+    pub(super) constants: FxHashMap<Written, OperationId>,
+    pub(super) columns: FxHashMap<ExprId, Column>,
+    /// The [`Operator::Rule`] over each condition of a rule.
+    pub(super) rules: FxHashMap<OperationId, OperationId>,
 }
 
 impl<'a> GraphBuilder<'a> {
-    pub fn new(
-        expansion: &'a Expansion,
-        ast: &'a Ast,
-        text: &'a str,
-        types: &'a [BaseType],
-        sorts: &'a [Sorts],
-    ) -> Self {
-        let (graph, nodes, built, definitions, strings) = Default::default();
-        Self { expansion, ast, text, types, sorts, graph, nodes, built, definitions, strings }
-    }
-
-    /// The graph, its inputs, the root of each formula, and the node that each operation was made from.
-    pub fn build(mut self) -> Result<(Graph, Vec<Input>, Vec<OperationId>, Vec<usize>)> {
-        let (expansion, mut roots, mut inputs) = (self.expansion, Vec::new(), Vec::new());
-        let mut uses = expansion.uses.iter().peekable();
-        for formula in &expansion.formulas {
-            let mut leaves = 0;
-            for at in formula.clone() {
-                let (node, mut lets) = (expansion.nodes[at], Vec::new());
-                while let Some(used) = uses.next_if(|used| used.node == at) {
-                    lets.push(used);
-                }
-                let mut built = self.node(at, lets.first().map_or(node, |used| used.body))?;
-                for (level, used) in lets.iter().enumerate() {
-                    let outer = lets.get(level + 1).map_or(node, |next| next.body);
-                    let definition = self.definition(used.name, used.body.span);
-                    built.id = self.push(Operator::Use(definition), &[built.id], at, outer);
-                }
-                built = self.converted(at, built)?;
-                self.built.push(built);
-                let is_truth = |at: usize| self.types[at] == BaseType::Truth;
-                leaves += usize::from(is_truth(at) && !node.operands().any(is_truth));
-                Limit::CLAUSES.check(leaves, node.span)?;
-            }
-            roots.push(self.built[formula.end - 1].id);
-        }
-        for (at, node) in expansion.nodes.iter().enumerate() {
-            if matches!(node.kind, ExprKind::Input(input) if input == inputs.len()) {
-                inputs.push(self.input(inputs.len(), self.types[at], self.sorts[at].own));
-            }
-        }
-        for at in (0..self.graph.operations.len()).rev() {
-            let operation = &self.graph.operations[at];
-            let owner = operation.used().or(operation.owner);
-            operation.operands.clone().iter().for_each(|it| self.graph.operations[it.index()].owner = owner);
-        }
-        Ok((self.graph, inputs, roots, self.nodes))
-    }
-
-    fn definition(&mut self, name: Symbol, body: Span) -> usize {
-        *self.definitions.entry(name).or_insert_with(|| {
-            let (name, text) = (self.ast[name].into(), one_line(self.text, body));
-            // STOPGAP: the line is not filled in.
-            self.graph.definitions.push(Definition { name, text, line: 0, is_shared: false });
-            self.graph.definitions.len() - 1
-        })
-    }
-
-    /// Adds an operation for the node `at`, which stands in the text as `written` does.
-    fn push(
-        &mut self,
-        operator: Operator,
-        operands: &[OperationId],
-        at: usize,
-        written: Expr,
-    ) -> OperationId {
-        let kind = match self.types[at] {
-            BaseType::Truth => Kind::Truth,
-            // STOPGAP: names have no type of their own yet.
-            BaseType::Text => Kind::Name(Arc::new(Type::Text(Vec::new()))),
-            BaseType::Number => Kind::Number(self.sorts[at].own),
+    pub fn build(context: Context<'a>, expansion: &'a Expansion, typing: &'a Typing) -> Result<Self> {
+        let (graph, origins, built, measures, definitions, constants, columns, rules) = Default::default();
+        let mut builder = Self {
+            context,
+            expansion,
+            typing,
+            graph,
+            origins,
+            built,
+            measures,
+            definitions,
+            constants,
+            columns,
+            rules,
         };
-        let implied =
-            u16::from(matches!(self.expansion.nodes[at].kind, ExprKind::Infix(Infix::Requires, ..)));
-        let parentheses = written.parentheses.saturating_sub(implied).try_into().unwrap_or(u8::MAX);
-        let as_equation = matches!(operator, Operator::Logical(_))
-            && matches!(self.expansion.nodes[at].kind, ExprKind::Infix(Infix::Compare(_), ..));
-        self.nodes.push(at);
-        self.graph.push(Operation {
-            operator,
-            operands: operands.into(),
-            kind,
-            span: written.inner.unwrap_or(written.span),
-            is_written: true,
-            owner: None,
-            writing: Writing { parentheses, as_equation },
-        })
+        let mut uses = &expansion.uses[..];
+        for at in 0..expansion.nodes.len() {
+            let own;
+            (own, uses) = uses.split_at(uses.iter().take_while(|used| used.node == at).count());
+            builder.add(at, own)?;
+        }
+        builder.give_owners();
+        Ok(builder)
     }
 
-    fn node(&mut self, at: usize, written: Expr) -> Result<Built> {
-        let (node, sort) = (self.expansion.nodes[at], self.sorts[at].own);
-        let operands: smallvec::SmallVec<[Built; 2]> = node.operands().map(|it| self.built[it]).collect();
-        let (is_truth, mut bits, mut clause) = (self.types[at] == BaseType::Truth, 0, None);
-        let operator = match node.kind {
-            ExprKind::Input(input) => {
-                (bits, clause) = (self.input_bits(input), Some((false, false)));
-                Operator::Input(InputId::new(input))
-            }
-            ExprKind::Constant(Constant::Truth(value), ..) => Operator::Truth(value),
-            ExprKind::Prefix(Prefix::Not | Prefix::Tilde, _) if is_truth => {
-                clause = operands[0].clause.filter(|it| !it.0).map(|it| (true, it.1));
-                Operator::Not
-            }
-            ExprKind::Infix(Infix::Logical(op) | Infix::Bitwise(op), ..) if is_truth => Operator::Logical(op),
-            ExprKind::Infix(Infix::Compare(relation), left, _) if self.types[left] == BaseType::Truth => {
-                Operator::Logical(if relation == Relation::Equal { Connective::Iff } else { Connective::Xor })
-            }
-            ExprKind::Infix(Infix::Compare(relation), left, right) => {
-                self.number_string([left, right])?;
-                clause = Some((false, false));
-                Operator::Compare(relation)
-            }
-            ExprKind::Infix(Infix::Requires, left, _) => {
-                let Some((negated, false)) = operands[0].clause else {
-                    let error = self.expansion.nodes[left]
-                        .span
-                        .error("`requires` applies to one input or comparison, once");
-                    return Err(error.help(
-                        "write `p && (x > 0 requires p)`, with parentheses around each clause and all its conditions",
-                    ));
-                };
-                clause = Some((negated, true));
-                Operator::Requires
-            }
-            ExprKind::Prefix(prefix, _) if let Some(op) = unary(prefix) => {
-                bits = match op {
-                    Unary::ToFloat { .. } if self.graph[operands[0].id].kind.sort() == sort => {
-                        return Ok(operands[0]);
-                    }
-                    Unary::Wrap(kind) => kind.bits.into(),
-                    _ => operands[0].bits + 1,
-                };
-                Operator::Unary(op)
-            }
-            ExprKind::Infix(infix, ..) if let Some(op) = arithmetic(infix) => {
-                bits = combined_bits(op, operands[0].bits, operands[1].bits);
-                Operator::Binary(op)
-            }
-            _ => {
-                let term;
-                (term, bits) = self.literal(node.kind, sort, node.span)?;
-                // STOPGAP: a `const` is a literal here, and not an `Operator::Constant`.
-                Operator::Literal(term)
-            }
-        };
-        let below: usize = operands.iter().map(|operand| operand.operations).sum();
-        let operations = if is_truth || operands.is_empty() { 0 } else { below + 1 };
-        Limit::TERM_OPERATIONS.check(operations, node.span)?;
-        Limit::ARITHMETIC_BITS.check(if sort == Sort::Int { bits as usize } else { 0 }, node.span)?;
-        let ids: smallvec::SmallVec<[_; 2]> = operands.iter().map(|operand| operand.id).collect();
-        Ok(Built { id: self.push(operator, &ids, at, written), operations, bits, clause })
-    }
-
-    /// `built`, which is the node `at`, in the sort that its parent works in.
-    fn converted(&mut self, at: usize, built: Built) -> Result<Built> {
-        let (node, Sorts { own, wanted }) = (self.expansion.nodes[at], self.sorts[at]);
-        let Sort::Float(format) = wanted else { return Ok(built) };
-        if own == wanted || self.types[at] != BaseType::Number {
-            return Ok(built);
+    /// Adds the node `at`, which is also the root of each of `uses`.
+    fn add(&mut self, at: ExprId, uses: &[Use]) -> Result<()> {
+        let (node, kind) = (&self.expansion.nodes[at], &self.typing.kinds[at]);
+        self.measures.push(self.measure(at)?);
+        let written = |level: usize| uses.get(level).map_or(node, |used| &used.body);
+        let mut id = self.operation(at, written(0))?;
+        for (level, used) in uses.iter().enumerate() {
+            let operator = Operator::Use(self.named(used.name, false));
+            id = self.written(operator, &[id], at, written(level + 1));
         }
-        let value = |at: usize| match self.graph[self.built[at].id].operator {
-            Operator::Literal(Term::Int { value, .. }) => Some(value),
-            _ => None,
-        };
-        if let ExprKind::Infix(Infix::Arithmetic(Arithmetic::Divide), left, right) = node.kind
-            && let Some((over, under)) = value(left).zip(value(right))
-            && self.expansion.nodes[left].span.end() + 1 == self.expansion.nodes[right].span.start()
-            && over.checked_rem(under).is_some_and(|rest| rest != 0)
-        {
-            return Err(ambiguity::fraction(node.span, over, under));
+        if *kind != Kind::Truth && kind.sort() != self.typing.wanted[at] {
+            self.check_fraction(node)?;
+            id = self.convert(id, self.typing.wanted[at]);
         }
-        let id = self.push(Operator::Unary(Unary::ToFloat { format, written: false }), &[built.id], at, node);
-        let operation = &mut self.graph.operations[id.index()];
-        (operation.kind, operation.is_written) = (Kind::Number(wanted), false);
-        Ok(Built { id, bits: 0, ..built })
-    }
-
-    fn literal(&self, kind: ExprKind, sort: Sort, span: Span) -> Result<(Term, u32)> {
-        let (value, text) = match kind {
-            ExprKind::Constant(value, text, is_name) => (value, self.spelling(text, is_name)),
-            ExprKind::Member(name, Some(position)) => {
-                (Constant::Int(position as i128), self.spelling(name, true))
-            }
-            _ => {
-                let error = span.error("several enums have this name, at different positions");
-                return Err(error.help("compare it directly with an input of one of them, or rename it"));
-            }
-        };
-        match (value, sort) {
-            (Constant::Text(_), _) => Ok((Term::Int { value: 0, text }, 0)),
-            (Constant::Int(value), Sort::Int) => {
-                Ok((Term::Int { value, text }, 129 - value.abs().leading_zeros()))
-            }
-            (_, Sort::Float(format))
-                if let Some(value) = value.float(format).filter(|value| value.is_finite()) =>
-            {
-                Ok((Term::Float { bits: value.to_bits(), text }, 0))
-            }
-            _ => Err(span
-                .error(format!("`{}` is too large for the `f32` that it meets", excerpt(&text)))
-                .help("widen the other operand with `f64(…)`")),
-        }
-    }
-
-    fn input_bits(&self, input: usize) -> u32 {
-        let Some(Type::Int(int)) = self.expansion.declared(input) else { return IntKind::INT.bits.into() };
-        int.kind.bits.into()
-    }
-
-    fn spelling(&self, text: Symbol, is_name: bool) -> Box<str> {
-        if is_name { quote_name(&self.ast[text]).into() } else { self.ast[text].into() }
-    }
-
-    /// If the sides of a comparison are strings, gives the quoted one its position in the type of the other.
-    fn number_string(&mut self, sides: [usize; 2]) -> Result<()> {
-        if self.types[sides[0]] != BaseType::Text {
-            return Ok(());
-        }
-        let [left, right] = sides.map(|side| self.expansion.nodes[side]);
-        let ((ExprKind::Input(input), ExprKind::Constant(Constant::Text(string), ..))
-        | (ExprKind::Constant(Constant::Text(string), ..), ExprKind::Input(input))) = (left.kind, right.kind)
-        else {
-            let error =
-                left.span.to(right.span).error("strings are compared only as an input with a quoted string");
-            return Err(error.help("to compare two inputs, declare both with one `enum`"));
-        };
-        let mut id = self.built[sides[usize::from(matches!(left.kind, ExprKind::Input(_)))]].id;
-        while let Some(&inner) = self.graph[id].operands.first() {
-            id = inner;
-        }
-        if let Operator::Literal(Term::Int { value, .. }) = &mut self.graph.operations[id.index()].operator {
-            *value = self.strings.entry(input).or_default().insert_full(string).0 as i128;
-        }
+        self.built.push(id);
         Ok(())
     }
 
-    /// The input at `position`, once every operation is built. `base` and `sort` are what was inferred of it.
-    fn input(&self, position: usize, base: BaseType, sort: Sort) -> Input {
-        let declared = self.expansion.declared(position);
-        let ty = match (base, declared, sort) {
-            (BaseType::Text, ..) => self.text_type(position),
-            (_, Some(ty), _) => ty.clone(),
-            (BaseType::Truth, ..) => Type::Bool,
-            (.., Sort::Float(format)) => {
-                Type::Float(FloatType { format, range: None, step: None, nan: false })
+    /// The operation of the node `at`, which stands in the text as `written` does.
+    fn operation(&mut self, at: ExprId, written: &Expr) -> Result<OperationId> {
+        let (node, kinds) = (&self.expansion.nodes[at], &self.typing.kinds);
+        let mut operands: SmallVec<[_; 2]> = node.operands().map(|operand| self.built[operand]).collect();
+        let operator = match node.kind {
+            ExprKind::Input(input) => Operator::Input(InputId::new(input)),
+            ExprKind::Unspecified => Operator::Literal(Term::Trap),
+            ExprKind::Name(_) | ExprKind::Member(..) | ExprKind::Constant(..) => {
+                self.literal(at, &mut operands)?
             }
-            _ => Type::Int(IntType::whole(IntKind::INT)),
+            ExprKind::Prefix(Prefix::Number(Unary::ToFloat { .. }), _)
+                if self.graph[operands[0]].kind == kinds[at] =>
+            {
+                return Ok(operands[0]);
+            }
+            ExprKind::Prefix(prefix, _) => {
+                unary(prefix).filter(|_| kinds[at] != Kind::Truth).map_or(Operator::Not, Operator::Unary)
+            }
+            ExprKind::Infix(Infix::Logical(op) | Infix::Bitwise(op), ..) if kinds[at] == Kind::Truth => {
+                Operator::Logical(op)
+            }
+            ExprKind::Infix(Infix::Compare(relation), left, _) if kinds[left] == Kind::Truth => {
+                Operator::Logical(if relation == Relation::Equal { Connective::Iff } else { Connective::Xor })
+            }
+            ExprKind::Infix(Infix::Compare(relation), ..) => Operator::Compare(relation),
+            ExprKind::Infix(infix, ..) => arithmetic(infix).map_or(Operator::Requires, Operator::Binary),
+            ExprKind::Choice(ref choice) => match &choice.form {
+                Form::If => Operator::If,
+                Form::Lookup(table) => Operator::Lookup(self.named(table.symbol, false)),
+                &Form::Use(name) => Operator::Use(self.named(name, true)),
+                Form::Rules(rules) => return self.column(at, choice, rules),
+                Form::Mutant | Form::Table => return self.check_mutant(choice).map(|()| operands[1]),
+            },
         };
-        Input {
-            name: self.ast[self.expansion.inputs.keys()[position]].into(),
-            ty,
-            inferred: declared.is_none(),
+        Ok(self.written(operator, &operands, at, written))
+    }
+
+    /// Adds an operation for the node `at`, which stands in the text as `written` does.
+    fn written(
+        &mut self,
+        operator: Operator,
+        operands: &[OperationId],
+        at: ExprId,
+        written: &Expr,
+    ) -> OperationId {
+        let infix =
+            if let ExprKind::Infix(infix, ..) = self.expansion.nodes[at].kind { Some(infix) } else { None };
+        let parentheses = written.parentheses.saturating_sub(u16::from(infix == Some(Infix::Requires)));
+        let as_equation = matches!((&operator, infix), (Operator::Logical(_), Some(Infix::Compare(_))));
+        let id = self.push(
+            operator,
+            operands,
+            self.typing.kinds[at].clone(),
+            written.inner.unwrap_or(written.span),
+        );
+        self.graph.operations[id.index()].writing =
+            Writing { parentheses: parentheses.try_into().unwrap_or(u8::MAX), as_equation };
+        id
+    }
+
+    /// Adds an operation whose text is at `span`.
+    pub(super) fn push(
+        &mut self,
+        operator: Operator,
+        operands: &[OperationId],
+        kind: Kind,
+        span: Span,
+    ) -> OperationId {
+        let (operands, writing) = (operands.into(), Writing::default());
+        self.origins.push(self.built.len());
+        self.graph.push(Operation { operator, operands, kind, span, is_written: true, owner: None, writing })
+    }
+
+    /// Adds an operation that the text at `span` only implies.
+    pub(super) fn implied(
+        &mut self,
+        operator: Operator,
+        operands: &[OperationId],
+        kind: Kind,
+        span: Span,
+    ) -> OperationId {
+        let id = self.push(operator, operands, kind, span);
+        self.graph.operations[id.index()].is_written = false;
+        id
+    }
+
+    /// The number `id` in the sort `wanted`.
+    pub(super) fn convert(&mut self, id: OperationId, wanted: Sort) -> OperationId {
+        let op = match wanted {
+            _ if self.graph[id].kind.sort() == wanted => return id,
+            Sort::Float(format) => Unary::ToFloat { format, written: false },
+            _ => Unary::Scale(0),
+        };
+        self.implied(Operator::Unary(op), &[id], Kind::Number(wanted), self.graph[id].span)
+    }
+
+    /// The position of the definition of a `let`, an output or a table.
+    fn named(&mut self, name: Symbol, is_shared: bool) -> usize {
+        let Ok(Some(&(Binding::Let(root, _) | Binding::Table(root)))) =
+            self.context.scope.lookup(name, Span::default())
+        else {
+            unreachable!("the expansion has resolved it");
+        };
+        self.definition(name, root, is_shared)
+    }
+
+    /// The position of the definition whose root in the text is `root`.
+    pub(super) fn definition(&mut self, name: Symbol, root: ExprId, is_shared: bool) -> usize {
+        let (Context { text, lines, scope }, all) = (self.context, &mut self.graph.definitions);
+        *self.definitions.entry(root).or_insert_with(|| {
+            let line = lines.at(scope.ast.nodes[root].span.start());
+            all.push(Definition {
+                name: scope.ast[name].into(),
+                text: scope.ast.one_line(root, text),
+                line,
+                is_shared,
+            });
+            all.len() - 1
+        })
+    }
+
+    fn give_owners(&mut self) {
+        let operations = &mut self.graph.operations;
+        for at in (0..operations.len()).rev() {
+            for position in 0..operations[at].operands.len() {
+                let parent = &operations[at];
+                let is_index = position == 0 && matches!(parent.operator, Operator::Lookup(_));
+                let (operand, owner) =
+                    (parent.operands[position], parent.used().filter(|_| !is_index).or(parent.owner));
+                let known = &mut operations[operand.index()].owner;
+                *known = owner.or(*known);
+            }
         }
     }
 
-    /// The strings that `input` has been compared with, and one more.
-    fn text_type(&self, input: usize) -> Type {
-        let symbols = self.strings.get(&input).into_iter().flatten();
-        let mut strings: Vec<String> = symbols.map(|&string| self.ast[string].into()).collect();
-        let mut others = (0..).map(|marks| format!("other{}", "_".repeat(marks)));
-        strings.extend(others.find(|other| !strings.contains(other)));
-        Type::Text(strings)
+    fn measure(&self, at: ExprId) -> Result<Measure> {
+        let (node, kinds) = (&self.expansion.nodes[at], &self.typing.kinds);
+        let (sizes, first) = (node.values().map(|it| self.measures[it].size), node.operands().next());
+        if kinds[at] != Kind::Truth {
+            let size = match node.form() {
+                Some(Form::Use(_)) => 0,
+                Some(_) => sizes.max().unwrap_or(0),
+                None => sizes.sum::<usize>() + usize::from(first.is_some()),
+            };
+            return Limit::TERM_OPERATIONS.check(size, node.span).map(|()| Measure { size, clause: None });
+        }
+        let Some(first) = first.filter(|&first| kinds[first] == Kind::Truth && node.form().is_none()) else {
+            return Ok(Measure {
+                size: 1,
+                clause: (!matches!(node.kind, ExprKind::Constant(..))).then_some((false, false)),
+            });
+        };
+        let clause = match (&node.kind, self.measures[first].clause) {
+            (ExprKind::Prefix(..), Some((false, is_guarded))) => Some((true, is_guarded)),
+            (ExprKind::Infix(Infix::Requires, ..), Some((is_negated, false))) => Some((is_negated, true)),
+            (ExprKind::Infix(Infix::Requires, ..), _) => {
+                let help = "write `p && (x > 0 requires p)`, with parentheses around each clause and all its conditions";
+                return Err(self.expansion.nodes[first]
+                    .span
+                    .error("`requires` applies to one input or comparison, once")
+                    .help(help));
+            }
+            _ => None,
+        };
+        let size = sizes.sum();
+        Limit::CLAUSES.check(size, node.span).map(|()| Measure { size, clause })
     }
-}
 
-fn combined_bits(arithmetic: Arithmetic, left: u32, right: u32) -> u32 {
-    match arithmetic {
-        Arithmetic::Multiply => left + right,
-        Arithmetic::ShiftLeft => left + 63,
-        Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Divide => left.max(right) + 1,
-        _ => left.max(right),
+    /// Refuses `9/5` where its value meets a float or a decimal.
+    fn check_fraction(&self, node: &Expr) -> Result<()> {
+        let ExprKind::Infix(Infix::Arithmetic(Arithmetic::Divide), left, right) = node.kind else {
+            return Ok(());
+        };
+        let [left, right] = [left, right].map(|at| &self.expansion.nodes[at]);
+        match [left, right].map(Expr::value) {
+            [Some(Constant::Int(over)), Some(Constant::Int(under))]
+                if left.span.end() + 1 == right.span.start()
+                    && over.checked_rem(under).is_some_and(|rest| rest != 0) =>
+            {
+                Err(ambiguity::fraction(node.span, over, under))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a mutant whose sort is wider than that of its output.
+    fn check_mutant(&self, pair: &Choice) -> Result<()> {
+        let [output, mutant] = [0, 1].map(|at| pair.operands[at]);
+        if self.typing.kinds[output].sort() == self.graph[self.built[mutant]].kind.sort() {
+            return Ok(());
+        }
+        let error =
+            self.expansion.nodes[mutant].span.error("this is another kind of number than the output is");
+        Err(error.help("a mutant has the type of the output whose place it takes"))
     }
 }

@@ -1,59 +1,76 @@
-//! Turns an expansion into a graph, and that into the atoms and formulas of a decision.
+//! Turns an expansion into a graph, and that into the outputs, atoms and formulas of a decision.
 
+mod constants;
+mod extent;
 mod graph;
+mod rules;
 mod spans;
 
-use super::ast::Ast;
-use super::error::Result;
-use super::infer::{self, bitwise, sorts};
-use super::{limits::Limit, resolve::Expansion};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ast::Name;
+use super::error::{Result, Span, excerpt};
+use super::infer::infer;
+use super::limits::Limit;
+use super::resolve::{Expansion, scope::NEXT, types::DATES};
 use crate::model::lowering::Lowering;
-use crate::{Atoms, Condition, Decision, Formula, Notation, Output, OutputValue, Type};
+use crate::{
+    Atoms, Condition, Decision, Formula, IntType, Kind, Notation, OperationId, Output, OutputValue, Type,
+    Unit,
+};
+pub use graph::Context;
 use graph::GraphBuilder;
 
-/// The decision whose output is the first formula of `expansion`, with the next `mutants` as the user's own. The
-/// others are its assumptions, and come beside it. Its texts are left empty.
-pub fn lower(
-    mut expansion: Expansion,
-    mutants: usize,
-    ast: &Ast,
-    text: &str,
-) -> Result<(Decision, Vec<Formula>)> {
-    expansion.resolve_members(ast)?;
-    bitwise::check(&expansion, text)?;
-    let types = infer::base_types(&expansion, text)?;
-    let sorts = sorts::infer(&expansion, &types, text)?;
-    let (graph, inputs, roots, nodes) = GraphBuilder::new(&expansion, ast, text, &types, &sorts).build()?;
+/// The decision of `expansion`, with its texts left empty, and the formulas of its assumptions.
+pub fn lower(mut expansion: Expansion, context: Context) -> Result<(Decision, Vec<Formula>)> {
+    let ast = context.scope.ast;
+    if let Some(name) =
+        expansion.outputs.iter().filter_map(|it| it.0).find(|it| expansion.inputs.contains_key(&it.symbol))
+    {
+        return Err(name
+            .span
+            .error(format!("`{}` is both an input and an output", excerpt(&ast[name.symbol])))
+            .help(NEXT));
+    }
+    let typing = infer(&mut expansion, context.scope, context.text)?;
+    let mut builder = GraphBuilder::build(context, &expansion, &typing)?;
+    let (roots, types): (Vec<_>, Vec<_>) = outputs(&mut builder)?.into_iter().unzip();
+    let GraphBuilder { graph, origins, built, .. } = builder;
+
     let (mut lowering, mut atoms, mut formula) =
-        (Lowering::new(&graph, &inputs), Atoms::default(), Formula::default());
-    let (mut conditions, mut origins) = (Vec::new(), Vec::new());
-    for operation in graph.conditions(&roots[..1]) {
-        origins.extend(lowering.tree(operation, &mut formula, &mut atoms));
+        (Lowering::new(&graph, &typing.inputs), Atoms::default(), Formula::default());
+    let (mut conditions, mut nodes) = (Vec::new(), Vec::new());
+    for operation in graph.conditions(&roots) {
+        nodes.extend(lowering.tree(operation, &mut formula, &mut atoms).iter().map(|id| origins[id.index()]));
         conditions.push(Condition { root: formula.root(), operation, reached: None });
     }
-    let own = expansion.formulas[0].clone();
-    Limit::ATOMS.check(atoms.len(), expansion.nodes[own.end - 1].span)?;
-    let spans = spans::of(&expansion.nodes[own], &types, origins.iter().map(|id| nodes[id.index()]), text);
-    let tree = |&root| {
+    check_atoms(&formula, &conditions, &roots, |id| graph[id].span)?;
+    let spans = spans::of(&expansion, &typing.kinds, &nodes, context.text);
+    let mutants: Vec<_> = expansion.mutants.iter().map(|&(output, root)| (output, built[root])).collect();
+    let mut tree = |root: OperationId| {
         let mut formula = Formula::default();
         lowering.tree(root, &mut formula, &mut atoms);
         formula
     };
     // The atoms of the user's own mutants come before those of the assumptions.
-    let assumptions = roots[1..].iter().map(tree).collect::<Vec<_>>().split_off(mutants);
-    let outputs = vec![Output {
-        name: None,
-        text: String::new(),
-        ty: Type::Bool,
-        operation: roots[0],
-        value: OutputValue::Condition(formula.root()),
-    }];
+    mutants.iter().filter(|(_, root)| graph[*root].kind == Kind::Truth).for_each(|&(_, root)| _ = tree(root));
+    let assumptions = expansion.assumptions.iter().map(|&root| tree(built[root])).collect();
+    let trees: FxHashMap<_, _> =
+        conditions.iter().map(|it| (it.operation, OutputValue::Condition(it.root))).collect();
+    let output = |((&operation, ty), &(name, _)): ((&OperationId, Type), &(Option<Name>, _))| {
+        let value = trees
+            .get(&operation)
+            .copied()
+            .unwrap_or_else(|| OutputValue::Term(lowering.term(operation, &mut atoms)));
+        Output { name: name.map(|name| ast[name.symbol].into()), text: String::new(), ty, operation, value }
+    };
+    let outputs: Vec<_> = roots.iter().zip(types).zip(&expansion.outputs).map(output).collect();
     lowering.find_reached(&outputs, &mut conditions, &mut atoms);
     let decision = Decision {
         name: String::new(),
         text: String::new(),
         requirement: None,
-        inputs,
+        inputs: typing.inputs,
         outputs,
         graph: graph.into(),
         atoms,
@@ -62,7 +79,50 @@ pub fn lower(
         spans: spans.into(),
         notation: Notation::Standard,
         assumptions: Vec::new(),
-        mutants: roots[1..=mutants].iter().map(|&root| (0, root)).collect(),
+        mutants,
     };
     Ok((decision, assumptions))
+}
+
+/// The operation and the type of each output.
+fn outputs(builder: &mut GraphBuilder) -> Result<Vec<(OperationId, Type)>> {
+    let extents = extent::extents(&builder.graph, &builder.typing.inputs)?;
+    let expansion = builder.expansion;
+    let output = |&(_, root): &(_, usize)| {
+        let id = builder.built[root];
+        let (first, last) = Unit::DATES;
+        Ok(match extent::output_type(&builder.graph[id], extents[id.index()].as_ref())? {
+            Type::Int(IntType { unit: Unit::Date, low, high, .. }) if low < first || high > last => {
+                let [low, high] = [low, high].map(|end| end.clamp(first, last));
+                (
+                    builder.within_calendar(id),
+                    Type::Int(IntType { low, high, ranged: (low, high) != Unit::DATES, ..DATES }),
+                )
+            }
+            ty => (id, ty),
+        })
+    };
+    expansion.outputs.iter().map(output).collect()
+}
+
+/// Checks the limits on atoms. Those of all outputs may replace a clause of any output.
+fn check_atoms(
+    formula: &Formula,
+    conditions: &[Condition],
+    outputs: &[OperationId],
+    span: impl Fn(OperationId) -> Span,
+) -> Result<()> {
+    let outputs = FxHashSet::from_iter(outputs);
+    let atoms =
+        |condition: &Condition| formula.clauses_under(condition.root).map(|(_, literal)| literal.atom);
+    let of_outputs = conditions.iter().filter(|it| outputs.contains(&it.operation)).flat_map(atoms);
+    let (of_outputs, mut pairs) = (FxHashSet::from_iter(of_outputs).len(), 0);
+    for condition in conditions {
+        let (own, span) = (FxHashSet::from_iter(atoms(condition)).len(), span(condition.operation));
+        Limit::ATOMS.check(own, span)?;
+        pairs +=
+            atoms(condition).count() * if outputs.contains(&condition.operation) { of_outputs } else { own };
+        Limit::PAIRS.check(pairs, span)?;
+    }
+    Ok(())
 }

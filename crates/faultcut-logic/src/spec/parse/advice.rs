@@ -8,7 +8,7 @@ use crate::spec::error::Failure;
 /// The error for the token at the cursor, with advice for what people bring from other languages.
 pub fn unexpected(cursor: &Cursor, wanted: &str) -> Failure {
     let found = cursor.slice().to_lowercase();
-    let after_if = cursor.previous.of(cursor.text).eq_ignore_ascii_case("if");
+    let after = |word: &str| cursor.previous.of(cursor.text).eq_ignore_ascii_case(word);
     let help = match (cursor.token, found.as_str()) {
         (Token::Unknown | Token::Compare(Relation::Equal), "=") if cursor.algebra => {
             "name a decision with a colon, as in `f: ab + c`; equivalence is `<->`"
@@ -26,8 +26,15 @@ pub fn unexpected(cursor: &Cursor, wanted: &str) -> Failure {
         (_, "//" | "/*") => "a comment starts with `#`; `/` on integers truncates",
         (_, "--" | "++") => "a comment starts with `#`, and an expression cannot change an input",
         (_, "**") => "write a power as a product, as in `x * x`",
-        (_, "[" | "]") => "write a set as `{1, 2}` and a range as `1..=5`; group with `(` and `)`",
-        (_, "?") => "write `c ? a : b` as `c && a || !c && b`",
+        (_, "[" | "]") => {
+            "write a set as `{1, 2}` and a range as `1..=5`; `T[i]` needs a table such as `const T = [4, 5]`"
+        }
+        (_, "elif" | "elsif" | "elseif") => "write `else if`",
+        (_, "end" | "endif" | "fi") => "a conditional ends with the value after its `else`",
+        _ if after("when") || after("otherwise") || after("rules") => {
+            "rules follow a name and a policy, as in `fare: rules first { when age < 18 then 5; otherwise 9 }`"
+        }
+        _ if after("output") => "write `output NAME: EXPRESSION`, inside a block",
         (_, "mod" | "rem") => "the remainder is `%`",
         (_, "is") => "compare with `==` or `!=`",
         (Token::Dots | Token::Through, _) => "a range follows `in`, as in `x in 1..=5`",
@@ -40,7 +47,9 @@ pub fn unexpected(cursor: &Cursor, wanted: &str) -> Failure {
         (Token::Comma, _) => "join conditions with `&&` or `||`; a decimal has a point, as in `1.5`",
         (Token::Close, _) if wanted.contains("operator") => "this `)` has no `(`: remove it, or add one",
         (Token::Unknown, _) => "remove it, or put a name that holds it in `backquotes`",
-        _ if after_if || found == "then" => "write the condition alone, or `if a then b` as `a -> b`",
+        _ if ["then", "else"].iter().any(|&word| found == word || after(word) || wanted.contains(word)) => {
+            "a conditional is `if c then a else b`, with no braces; write `if a then b` as `a -> b`"
+        }
         _ if wanted.contains("operator") => {
             "join the two parts with an operator such as `&&`; a name with spaces needs `backquotes`"
         }

@@ -95,12 +95,33 @@ impl<'a> Cursor<'a> {
         if self.token != Token::Newline {
             return;
         }
-        let mut next = *self;
-        while next.eat(Token::Newline) {}
+        let next = self.past_line_ends();
         let goes_on = next.token != Token::End && (unfinished || next.token.is_infix());
         if goes_on && (next.token == Token::OpenBrace || next.heading() == Heading::None) {
-            *self = Self { previous: self.previous, ..next };
+            *self = next;
         }
+    }
+
+    /// The cursor at the first token from here on that is no line's end.
+    pub fn past_line_ends(self) -> Self {
+        let mut next = self;
+        while next.eat(Token::Newline) {}
+        Self { previous: self.previous, ..next }
+    }
+
+    /// Whether the current token starts with a quotation mark.
+    pub fn at_quotation(&self) -> bool {
+        self.slice().starts_with(['“', '‘', '"', '\'', '`'])
+    }
+
+    /// Whether a `then` or an `else` stands here.
+    pub fn at_branch(&self) -> bool {
+        self.is_word("then") || self.is_word("else")
+    }
+
+    /// Whether a name stands here with a single `=` after it, as in an assignment.
+    pub fn at_assignment(&self) -> bool {
+        self.at_name() && self.peek().slice() == "="
     }
 
     /// Whether a name stands here. `IN` is an operator only between operands, since enums like to use it.

@@ -3,20 +3,21 @@
 //! This half reads tokens and decides when operators apply; [`operands`](super::operands) builds the nodes.
 
 use super::advice::unexpected;
+use super::conditional::{at_if, refuse_assignment};
 use super::cursor::Cursor;
 use super::lexer::Token;
 use super::numeral;
 use super::operands::{Function, Operands};
-use super::quote::{quote_string, unquote_string};
+use super::quote::{plain_word, quote_string, unquote_string};
 use crate::spec::Notation;
 use crate::spec::ambiguity;
-use crate::spec::ast::{Ast, Body, Constant, Infix, Level, Prefix};
+use crate::spec::ast::{Ast, Body, Constant, Infix, Level, Name, Prefix};
 use crate::spec::error::{Failure, Result, Span};
 use crate::spec::limits::Limit;
 use crate::{Arithmetic, Connective, Unary};
 
 /// An operator or an opening bracket whose operands are not all read yet.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 enum Pending {
     Prefix(Prefix),
     Infix(Infix),
@@ -29,12 +30,24 @@ enum Pending {
     Call(Function, usize),
     /// A set, its `in`, whether that is `not in`, and how many items have ended.
     Set(Span, bool, usize),
+    /// The index into this table.
+    Index(Name),
+    /// The test after an `if`. It is a bracket, which `then` closes.
+    If,
+    /// The branch after a `then`, which `else` closes.
+    Then,
+    /// The branch after a `?`, which `:` closes.
+    Question,
+    /// The last branch of a conditional, which goes on as far as it can.
+    Else,
 }
 
 impl Pending {
     fn level(self) -> Level {
         match self {
-            Self::Group | Self::Call(..) | Self::Set(..) => Level::Bracket,
+            Self::Group | Self::Call(..) | Self::Set(..) | Self::Index(_) => Level::Bracket,
+            Self::If | Self::Then | Self::Question => Level::Bracket,
+            Self::Else => Level::Conditional,
             Self::Infix(infix) => infix.level(),
             Self::In(..) => Level::Compare,
             Self::Range(..) => Level::Range,
@@ -51,7 +64,7 @@ impl Pending {
 pub fn parse(cursor: &mut Cursor, ast: &mut Ast, notation: Notation) -> Result<Body> {
     cursor.set_algebra(notation == Notation::Algebra);
     let operands = Operands::new(cursor.text, ast);
-    let body = Parser { cursor, operands, pending: Vec::new(), depth: 0, brackets: 0 }.run();
+    let body = Parser { cursor, operands, pending: Vec::new(), depth: 0, brackets: 0, questions: 0 }.run();
     cursor.set_algebra(false);
     body
 }
@@ -60,9 +73,10 @@ struct Parser<'a, 'p> {
     cursor: &'p mut Cursor<'a>,
     operands: Operands<'p>,
     pending: Vec<(Pending, Span)>,
-    /// How many of `pending` nest, and how many are brackets.
+    /// How many of `pending` nest, how many are brackets, and how many wait for a `:`.
     depth: usize,
     brackets: usize,
+    questions: usize,
 }
 
 impl Parser<'_, '_> {
@@ -76,14 +90,18 @@ impl Parser<'_, '_> {
         self.apply_above(Level::Bracket)?;
         match self.pending.last() {
             None => Ok(self.operands.finish()),
-            Some(&(_, open)) => Err(self.unclosed(open)),
+            Some(&(bracket, open)) => Err(self.unclosed(bracket, open)),
         }
     }
 
     /// Reads prefixes and opening brackets, up to and with one name or literal.
     fn operand(&mut self) -> Result<()> {
         loop {
-            self.cursor.continue_line(true);
+            self.continue_line(true);
+            if let Some(table) = self.table()? {
+                self.push(Pending::Index(table), table.span)?;
+                continue;
+            }
             let pending = match self.cursor.token {
                 Token::Not => Pending::Prefix(Prefix::Not),
                 Token::Tilde => Pending::Prefix(Prefix::Tilde),
@@ -93,6 +111,7 @@ impl Parser<'_, '_> {
                     continue;
                 }
                 Token::Open => Pending::Group,
+                Token::Word if at_if(self.cursor) => Pending::If,
                 Token::Word if !self.cursor.algebra && self.cursor.peek().token == Token::Open => {
                     let function = Function::named(self.cursor.text, self.cursor.span)?;
                     let span = self.cursor.advance().to(self.cursor.advance());
@@ -106,11 +125,49 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// Goes on to the next line where the expression does. While a `?` waits for its `:`, a colon on that line
+    /// ends no name.
+    fn continue_line(&mut self, wants_operand: bool) {
+        self.cursor.continue_line(wants_operand || self.brackets > 0);
+        if self.questions > 0 {
+            let next = self.cursor.past_line_ends();
+            if next.token == Token::Colon || next.token.is_infix() || wants_operand {
+                *self.cursor = next;
+            }
+        }
+    }
+
+    /// Moves past the name of a table and its `[`, if they stand here. The lexer takes `T[i]` for one word.
+    fn table(&mut self) -> Result<Option<Name>> {
+        let (mut cursor, ast) = (*self.cursor, &mut *self.operands.ast);
+        if ast.tables.is_empty() || !cursor.at_name() {
+            return Ok(None);
+        }
+        let name = match cursor.slice().split_once('[').filter(|_| cursor.token == Token::Word) {
+            Some((head, _)) => {
+                let span = Span::new(cursor.span.start(), cursor.span.start() + head.len());
+                cursor.span = span;
+                cursor.advance();
+                Name { symbol: ast.intern(&plain_word(head)), span }
+            }
+            None => cursor.name(ast)?,
+        };
+        let is_table = ast.tables.contains(&name.symbol) && cursor.eat(Token::OpenBracket);
+        Ok(is_table.then(|| {
+            *self.cursor = cursor;
+            name
+        }))
+    }
+
     fn leaf(&mut self) -> Result<()> {
         let Cursor { text, span, .. } = *self.cursor;
         match self.cursor.token {
             Token::Truth(value) => self.operands.literal(Constant::Truth(value), span.of(text), span),
-            Token::Number => self.operands.literal(numeral::read(text, span)?, span.of(text), span),
+            Token::Number => {
+                let (value, span) = numeral::read(text, span)?;
+                self.cursor.span = span;
+                self.operands.literal(value, span.of(text), span);
+            }
             Token::Text => {
                 let string = unquote_string(text, span)?;
                 let value = Constant::Text(self.operands.ast.intern(&string));
@@ -129,10 +186,15 @@ impl Parser<'_, '_> {
     fn operator(&mut self) -> Result<bool> {
         loop {
             self.operands.check_limits(self.pending.len())?;
-            self.cursor.continue_line(self.brackets > 0);
+            self.continue_line(false);
             match self.cursor.token {
                 Token::Prime => self.operands.prefix(Prefix::Not, self.cursor.advance()),
-                Token::Close | Token::CloseBrace if self.brackets > 0 => self.close()?,
+                Token::Close | Token::CloseBrace | Token::CloseBracket if self.brackets > 0 => {
+                    self.close()?
+                }
+                _ if self.brackets > 0 && (self.cursor.token == Token::Colon || self.cursor.at_branch()) => {
+                    return self.branch();
+                }
                 Token::Comma if self.brackets > 0 => {
                     if self.comma()? {
                         return Ok(true);
@@ -150,6 +212,7 @@ impl Parser<'_, '_> {
             Token::Compare(relation) => Infix::Compare(relation),
             Token::Arithmetic(arithmetic) => Infix::Arithmetic(arithmetic),
             Token::Requires => Infix::Requires,
+            Token::Question => return self.question(),
             Token::Through | Token::Dots => return self.range(),
             Token::In | Token::NotIn => return self.membership(),
             Token::Not if !self.cursor.algebra && self.cursor.peek().token == Token::In => {
@@ -172,6 +235,30 @@ impl Parser<'_, '_> {
             _ => false,
         };
         self.push_infix(infix, span.to(self.cursor.previous))
+    }
+
+    fn question(&mut self) -> Result<bool> {
+        self.apply_above(Level::Conditional)?;
+        self.operands.branch();
+        let span = self.cursor.advance();
+        self.push(Pending::Question, span).map(|()| true)
+    }
+
+    /// Takes a `then`, an `else` or a `:`, if the innermost bracket waits for it.
+    fn branch(&mut self) -> Result<bool> {
+        self.apply_above(Level::Bracket)?;
+        let (next, span) = match self.pending.last() {
+            Some(&(Pending::If, span)) if self.cursor.is_word("then") => (Pending::Then, span),
+            Some(&(Pending::Then, span)) if self.cursor.is_word("else") => (Pending::Else, span),
+            Some(&(Pending::Question, span)) if self.cursor.token == Token::Colon => (Pending::Else, span),
+            _ => return Ok(false),
+        };
+        self.pop();
+        self.operands.branch();
+        self.cursor.advance();
+        self.continue_line(true);
+        refuse_assignment(self.cursor)?;
+        self.push(next, span).map(|()| true)
     }
 
     fn check_arrow(&self) -> Result<()> {
@@ -233,7 +320,8 @@ impl Parser<'_, '_> {
                 *items += 1;
             }
             Some((Pending::Call(_, arguments), _)) => *arguments += 1,
-            _ => return Err(unexpected(self.cursor, "an operator or `)`")),
+            Some(&mut (bracket, open)) => return Err(self.unclosed(bracket, open)),
+            None => return Ok(false),
         }
         *self.cursor = next;
         Ok(true)
@@ -252,25 +340,40 @@ impl Parser<'_, '_> {
                 self.operands.set_item(items)?;
                 self.operands.close_set(operator, negated, span);
             }
-            _ => return Err(self.unclosed(open)),
+            (Pending::Index(table), Token::CloseBracket) => self.operands.lookup(table, span),
+            _ => return Err(self.unclosed(bracket, open)),
         }
         self.cursor.advance();
         Ok(())
     }
 
-    fn unclosed(&self, open: Span) -> Failure {
-        let (opener, closer) = if open.of(self.cursor.text) == "{" { ('{', '}') } else { ('(', ')') };
-        match self.cursor.token {
-            Token::Newline | Token::End | Token::Semicolon | Token::Close | Token::CloseBrace => open
-                .error(format!("this `{opener}` is not closed"))
-                .help(format!("add the matching `{closer}`")),
-            _ => unexpected(self.cursor, &format!("an operator or `{closer}`")),
+    /// The error for what stands at the cursor, where the `bracket` at `open` should end.
+    fn unclosed(&self, bracket: Pending, open: Span) -> Failure {
+        const CONDITIONAL: &str = "a conditional is `if c then a else b`, or `c ? a : b`; \
+                                   write a condition alone, and `if a then b` as `a -> b`";
+        let (opener, closer) = match bracket {
+            Pending::If => ("if", "then"),
+            Pending::Then => ("if", "else"),
+            Pending::Question => ("?", ":"),
+            Pending::Set(..) => ("{", "}"),
+            Pending::Index(_) => ("[", "]"),
+            _ => ("(", ")"),
+        };
+        let is_conditional = matches!(bracket, Pending::If | Pending::Then | Pending::Question);
+        let is_end = matches!(self.cursor.token, Token::Newline | Token::End | Token::Semicolon);
+        if !is_end && !matches!(self.cursor.token, Token::Close | Token::CloseBrace) {
+            unexpected(self.cursor, &format!("an operator or `{closer}`"))
+        } else if is_conditional {
+            open.error(format!("this `{opener}` has no `{closer}`")).help(CONDITIONAL)
+        } else {
+            open.error(format!("this `{opener}` is not closed")).help(format!("add the matching `{closer}`"))
         }
     }
 
     fn push(&mut self, pending: Pending, span: Span) -> Result<()> {
         self.depth += usize::from(pending.nests());
         self.brackets += usize::from(pending.level() == Level::Bracket);
+        self.questions += usize::from(matches!(pending, Pending::Question));
         self.pending.push((pending, span));
         Limit::NESTING.check(self.depth, span)
     }
@@ -279,6 +382,7 @@ impl Parser<'_, '_> {
         self.pending.pop().inspect(|(pending, _)| {
             self.depth -= usize::from(pending.nests());
             self.brackets -= usize::from(pending.level() == Level::Bracket);
+            self.questions -= usize::from(matches!(pending, Pending::Question));
         })
     }
 
@@ -291,6 +395,7 @@ impl Parser<'_, '_> {
             match self.pop() {
                 Some((Pending::Prefix(prefix), span)) => self.operands.prefix(prefix, span),
                 Some((Pending::Infix(infix), span)) => self.operands.infix(infix, span)?,
+                Some((Pending::Else, span)) => self.operands.conditional(span),
                 Some((Pending::Range(inclusive), span)) => self.operands.range(inclusive, span)?,
                 Some((Pending::In(negated), span)) => self.operands.within_range(negated, span)?,
                 _ => break,

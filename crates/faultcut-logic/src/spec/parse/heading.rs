@@ -57,6 +57,7 @@ fn name_heading(text: &str) -> Heading {
                 Some(quoted) => length = quoted,
                 None => quotes_close = false,
             },
+            '?' if brackets == 0 && is_conditional(before, rest) => break,
             '(' | '[' => brackets += 1,
             ')' | ']' => brackets = brackets.saturating_sub(1),
             ':' if rest.starts_with("::") => length = 2,
@@ -84,6 +85,16 @@ fn is_numbered_name(before: &str, rest: &str) -> bool {
         .trim_start_matches(|c: char| c.is_alphanumeric() || "._-".contains(c));
     let numbered = rest[..rest.len() - after.len()].contains(|c: char| c.is_ascii_digit());
     numbered && after.starts_with(':') && is_prose(before)
+}
+
+/// Whether the `?` that `rest` starts with is that of `c ? a : b`, and does not end a question in a name.
+fn is_conditional(before: &str, rest: &str) -> bool {
+    let after = rest.trim_start_matches('?');
+    let is_question = before.ends_with(char::is_alphanumeric)
+        && after.starts_with(is_blank)
+        && is_prose(before)
+        && !before.contains(':');
+    !is_question && !after.trim_start_matches(is_blank).starts_with([':', '{', '#', '\n', '\r'])
 }
 
 /// Whether the colon that `rest` starts with is that of a time such as `9:30`, and ends no name.

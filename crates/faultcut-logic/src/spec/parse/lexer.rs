@@ -67,6 +67,12 @@ pub enum Token {
     OpenBrace,
     #[token("}")]
     CloseBrace,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token("?")]
+    Question,
     #[token(",")]
     Comma,
     #[token(":")]
@@ -103,6 +109,13 @@ impl Token {
     pub fn is_infix(self) -> bool {
         use Token::*;
         matches!(self, Logical(_) | Bitwise(_) | Compare(_) | Arithmetic(_) | In | NotIn | Through | Requires)
+            || self == Question
+    }
+
+    /// Whether an operand starts with it, and it cannot stand between two.
+    pub fn starts_operand(self) -> bool {
+        use Token::*;
+        matches!(self, Word | QuotedName | Text | Number | Truth(_) | Open | Not | Tilde)
     }
 }
 

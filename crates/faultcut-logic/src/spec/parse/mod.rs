@@ -1,7 +1,9 @@
 //! The parser of whole files: statements, names and blocks. It goes on after an error.
 
 mod advice;
+mod conditional;
 pub mod cursor;
+mod decision;
 mod declaration;
 mod expression;
 pub mod heading;
@@ -9,6 +11,8 @@ pub mod lexer;
 pub mod numeral;
 mod operands;
 pub mod quote;
+mod requirement;
+mod rules;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
@@ -18,6 +22,7 @@ use super::ast::{Ast, Body, Declaration, Name, WrittenDecision};
 use super::error::{Failure, Lines, Result, Span, excerpt};
 use advice::unexpected;
 use cursor::Cursor;
+use decision::PartialDecision;
 use heading::{Heading, Keyword};
 use lexer::{Token, is_blank};
 use quote::unquote_name;
@@ -31,47 +36,36 @@ pub struct File {
     pub errors: Vec<Failure>,
 }
 
-/// A decision as far as it could be read.
-#[derive(Default)]
-struct PartialDecision {
-    name: Option<(String, Span)>,
-    line: usize,
-    declarations: Vec<Declaration>,
-    body: Option<Body>,
-    errors: Vec<Failure>,
-}
-
-impl PartialDecision {
-    fn refuse(&mut self, span: Span, message: &str, help: &str) {
-        self.errors.push(span.error(message).help(help));
-    }
+/// A mutant of the user's own.
+pub struct WrittenMutant {
+    /// The name before it, which says whose place it takes.
+    pub output: Option<(String, Span)>,
+    pub body: Body,
 }
 
 pub fn parse_file(text: &str, ast: &mut Ast, notation: Notation) -> File {
-    let mut parser = Parser { cursor: Cursor::new(text, 0), ast, notation, lines: Lines::new(text) };
-    let (mut file, mut drafts) = (File::default(), Vec::new());
-    while parser.next_statement() {
-        match parser.cursor.heading() {
-            Heading::Declaration(keyword) => {
-                file.declarations.push(parser.declaration(keyword, &mut file.errors))
-            }
-            _ if parser.cursor.token == Token::CloseBrace => {
-                file.errors.push(parser.cursor.advance().error("this `}` closes no block").help("remove it"));
-            }
-            heading => drafts.push(parser.decision(heading)),
-        }
+    let first = ast.nodes.len();
+    let file = Parser::new(text, 0, ast, notation).file();
+    if ast.tables.is_empty() {
+        return file;
     }
-    file.adopt(drafts);
-    file
+    // A table may be used above its declaration, where it was not yet known for one.
+    ast.nodes.truncate(first);
+    Parser::new(text, 0, ast, notation).file()
 }
 
-/// Reads the one expression that fills `text` from `start` on.
-pub fn parse_alone(text: &str, start: usize, ast: &mut Ast, notation: Notation) -> Result<Body> {
-    let mut parser = Parser { cursor: Cursor::new(text, start), ast, notation, lines: Lines::new("") };
-    let body = parser.expression()?;
+/// Reads the one mutant that fills `text` from `start` on.
+pub fn parse_mutant(text: &str, start: usize, ast: &mut Ast, notation: Notation) -> Result<WrittenMutant> {
+    let mut parser = Parser::new(text, start, ast, notation);
+    let mut output = None;
+    if let Heading::Label(colon) = parser.cursor.heading() {
+        let (name, span) = parser.label(colon, colon + 1);
+        output = Some((name?, span));
+    }
+    let body = parser.values(&[])?.remove(0);
     match parser.next_statement() {
         true => Err(parser.cursor.expected("the end").help("a mutant is one expression")),
-        false => Ok(body),
+        false => Ok(WrittenMutant { output, body }),
     }
 }
 
@@ -88,11 +82,14 @@ impl File {
             taken.entry(name.clone()).or_insert(*line);
         }
         let mut defaults = (1..).map(|number| format!("D{number}")).filter(|name| !taken.contains_key(name));
-        for PartialDecision { name, line, declarations, body, errors } in drafts {
+        for PartialDecision { name, line, requirement, declarations, texts, outputs, errors } in drafts {
             let name = name.map(|(name, _)| name).or_else(|| defaults.next()).unwrap_or_default();
-            match body.filter(|_| errors.is_empty()) {
-                Some(body) => self.decisions.push(WrittenDecision { name, line, declarations, body }),
-                None => self.errors.extend(errors.into_iter().map(|error| error.within(&name))),
+            if errors.is_empty() {
+                let (requirement, text) =
+                    ((!requirement.is_empty()).then(|| requirement.join(" ")), texts.join("; "));
+                self.decisions.push(WrittenDecision { name, line, requirement, declarations, text, outputs });
+            } else {
+                self.errors.extend(errors.into_iter().map(|error| error.within(&name)));
             }
         }
     }
@@ -105,7 +102,32 @@ struct Parser<'a, 'p> {
     lines: Lines,
 }
 
-impl Parser<'_, '_> {
+impl<'a, 'p> Parser<'a, 'p> {
+    fn new(text: &'a str, start: usize, ast: &'p mut Ast, notation: Notation) -> Self {
+        Self { cursor: Cursor::new(text, start), ast, notation, lines: Lines::new(text) }
+    }
+
+    fn file(mut self) -> File {
+        let (mut file, mut drafts) = (File::default(), Vec::new());
+        while self.next_statement() {
+            match self.cursor.heading() {
+                Heading::Declaration(keyword) => {
+                    file.declarations.extend(self.declaration(keyword, &mut file.errors))
+                }
+                _ if self.cursor.token == Token::CloseBrace => {
+                    file.errors
+                        .push(self.cursor.advance().error("this `}` closes no block").help("remove it"));
+                }
+                Heading::Block(..) if let Some(declared) = self.enumeration() => {
+                    file.declarations.push(declared)
+                }
+                heading => drafts.push(self.decision(heading)),
+            }
+        }
+        file.adopt(drafts);
+        file
+    }
+
     /// Moves to the start of a statement. False at the end of the text.
     fn next_statement(&mut self) -> bool {
         while self.cursor.eat(Token::Newline) || self.cursor.eat(Token::Semicolon) {}
@@ -130,7 +152,7 @@ impl Parser<'_, '_> {
         Err(unexpected(&cursor, wanted))
     }
 
-    fn declaration(&mut self, keyword: Keyword, errors: &mut Vec<Failure>) -> Declaration {
+    fn declaration(&mut self, keyword: Keyword, errors: &mut Vec<Failure>) -> Vec<Declaration> {
         let line = self.line();
         self.cursor.advance();
         let start = self.cursor;
@@ -141,20 +163,32 @@ impl Parser<'_, '_> {
             errors.push(error);
             let names = self.skip_statement(start, keyword == Keyword::Assume).into_iter();
             let is_definition = matches!(keyword, Keyword::Let | Keyword::Const);
-            Declaration::Unreadable(names.take(if is_definition { 1 } else { usize::MAX }).collect())
+            let listed = std::iter::successors(Some(start), |it| {
+                Some(it.peek()).filter(|it| it.token == Token::Comma).map(Cursor::peek)
+            });
+            vec![Declaration::Unreadable(
+                names.take(if is_definition { listed.count() } else { usize::MAX }).collect(),
+            )]
         })
     }
 
     /// Moves past the bad statement whose text after its heading begins at `start`, and gives its names.
-    fn skip_statement(&mut self, start: Cursor, is_expression: bool) -> Vec<Name> {
+    fn skip_statement(&mut self, start: Cursor<'a>, is_expression: bool) -> Vec<Name> {
         let error_at = self.cursor.span.start();
         let mut cursor = Cursor::new(self.cursor.text, start.span.start());
         cursor.set_algebra(is_expression && self.notation == Notation::Algebra);
         let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
         let (mut parentheses, mut braces, mut after_operator) = (0_usize, 0_usize, false);
+        let mut is_conditional = false;
         loop {
+            let next = cursor.past_line_ends();
+            let has_branch = is_conditional && (next.at_branch() || next.token == Token::Colon);
+            if has_branch {
+                cursor = next;
+            }
             cursor.continue_line(parentheses + braces > 0 || after_operator);
-            after_operator = cursor.token.is_infix();
+            is_conditional |= cursor.is_word("if") || cursor.token == Token::Question;
+            after_operator = cursor.token.is_infix() || has_branch || cursor.is_word("if");
             let may_end = cursor.span.start() >= error_at;
             match cursor.token {
                 Token::End => break,
@@ -164,12 +198,12 @@ impl Parser<'_, '_> {
                     continue;
                 }
                 Token::CloseBrace if braces == 0 && may_end => break,
-                Token::Open => parentheses += 1,
-                Token::Close => parentheses = parentheses.saturating_sub(1),
+                Token::Open | Token::OpenBracket => parentheses += 1,
+                Token::Close | Token::CloseBracket => parentheses = parentheses.saturating_sub(1),
                 Token::OpenBrace => braces += 1,
                 Token::CloseBrace => braces = braces.saturating_sub(1),
                 // An unclosed quotation takes the rest of its line, which is then not searched again.
-                Token::Unknown if cursor.slice().starts_with(['“', '‘', '"', '\'', '`']) => {
+                Token::Unknown if cursor.at_quotation() => {
                     names.extend(cursor.skip_line(self.ast));
                     continue;
                 }
@@ -185,79 +219,12 @@ impl Parser<'_, '_> {
         names
     }
 
-    fn decision(&mut self, heading: Heading) -> PartialDecision {
-        let mut draft = PartialDecision { line: self.line(), ..PartialDecision::default() };
-        match heading {
-            Heading::Label(colon) => self.label(colon, colon + 1, &mut draft),
-            Heading::Block(name_end, brace) => self.label(name_end, brace, &mut draft),
-            _ => {}
-        }
-        self.cursor.continue_line(true);
-        match self.cursor.token {
-            Token::OpenBrace => self.block(&mut draft),
-            _ => self.body(&mut draft),
-        }
-        draft
-    }
-
-    /// Names `draft` after the next `length` bytes, and moves on by `skip`.
-    fn label(&mut self, length: usize, skip: usize, draft: &mut PartialDecision) {
+    /// Reads the next `length` bytes as a name, and moves on by `skip`.
+    fn label(&mut self, length: usize, skip: usize) -> (Result<String>, Span) {
         let (text, start) = (self.cursor.text, self.cursor.span.start());
         self.cursor = Cursor::new(text, start + skip);
         let span = Span::new(start, start + text[start..][..length].trim_end_matches(is_blank).len());
-        match read_label(text, span) {
-            Ok(name) if name.is_empty() => {}
-            Ok(_) if draft.name.is_some() => {
-                draft.refuse(span, "this decision has its block's name already", "remove one of them")
-            }
-            Ok(name) => draft.name = Some((name, span)),
-            Err(error) => draft.errors.push(error),
-        }
-    }
-
-    fn body(&mut self, draft: &mut PartialDecision) {
-        let start = self.cursor;
-        match self.expression() {
-            Ok(body) if draft.body.is_some() => {
-                let help = "give this one a block of its own, or join the two with an operator";
-                draft.refuse(body.span, "a block holds only one decision", help);
-            }
-            Ok(body) => draft.body = Some(body),
-            Err(error) => {
-                draft.errors.push(error);
-                self.skip_statement(start, true);
-            }
-        }
-    }
-
-    fn block(&mut self, draft: &mut PartialDecision) {
-        let open = self.cursor.advance();
-        while self.next_statement() {
-            if self.cursor.eat(Token::CloseBrace) {
-                if draft.body.is_none() && draft.errors.is_empty() {
-                    draft.refuse(open, "this block has no decision", "add one before the `}`");
-                }
-                return;
-            }
-            match self.cursor.heading() {
-                Heading::Declaration(keyword) => {
-                    draft.declarations.push(self.declaration(keyword, &mut draft.errors))
-                }
-                Heading::Label(colon) if draft.body.is_none() || self.block_closes() => {
-                    self.label(colon, colon + 1, draft);
-                    self.body(draft);
-                }
-                Heading::None => self.body(draft),
-                Heading::Label(..) | Heading::Block(..) => break,
-            }
-        }
-        draft.refuse(open, "this block is not closed", "add a `}` after its one decision");
-    }
-
-    /// Whether a `}` follows the statement at the cursor.
-    fn block_closes(&self) -> bool {
-        let rest = &self.cursor.text[self.cursor.span.start()..];
-        rest.split_once(['\n', '\r', ';']).is_some_and(|(_, next)| next.trim_start().starts_with('}'))
+        (read_label(text, span), span)
     }
 }
 
@@ -276,7 +243,7 @@ fn read_label(text: &str, span: Span) -> Result<String> {
     if conditional || ["&&", "||", "=="].iter().any(|operator| written.contains(operator)) {
         return Err(span
             .error("this stands where a decision's name belongs, but looks like an expression")
-            .help("put it in `backquotes` if it is a name; write `c ? a : b` as `c && a || !c && b`"));
+            .help("put it in `backquotes` if it is a name; a conditional has spaces, as in `c ? a : b`"));
     }
     Ok(written.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").nfc().collect())
 }

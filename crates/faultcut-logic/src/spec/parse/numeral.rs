@@ -1,17 +1,35 @@
-//! Numbers as they are written: decimal, hexadecimal, octal and binary integers, and decimals.
+//! Numbers as they are written: decimal, hexadecimal, octal and binary integers, decimals, and dates.
 
 use std::num::IntErrorKind;
 
 use super::cursor::Cursor;
 use super::lexer::{Token, is_blank};
-use crate::Arithmetic;
-use crate::spec::ast::Constant;
+use crate::spec::ast::{Constant, Exact};
 use crate::spec::error::{Result, Span};
-use crate::spec::limits::Limit;
+use crate::spec::limits::{self, Limit};
+use crate::{Arithmetic, Unit};
 
-/// The value of the number at `span`.
-pub fn read(text: &str, span: Span) -> Result<Constant> {
-    check_date(text, span)?;
+/// The value and the place of the number or date whose first token is at `first`.
+pub fn read(text: &str, first: Span) -> Result<(Constant, Span)> {
+    let Some(whole) = date_at(text, first) else { return Ok((number(text, first)?, first)) };
+    let days = Unit::Date.parse(whole.of(text)).ok_or_else(|| {
+        whole.error(format!("`{}` looks like a date, but is none", whole.excerpt(text))).help(
+            "write a day of the calendar as year, month and day, like `1949-04-08`; \
+             if arithmetic is meant, write it with spaces and no leading zeros",
+        )
+    })?;
+    Ok((Constant::Date(days), whole))
+}
+
+/// The number of decimal places that is written at `span`.
+pub fn places(text: &str, span: Span) -> Result<u8> {
+    span.of(text).parse().ok().filter(|&places| places <= limits::PLACES).ok_or_else(|| {
+        span.error("expected a number of decimal places")
+            .help(format!("write one from 0 to {}", limits::PLACES))
+    })
+}
+
+fn number(text: &str, span: Span) -> Result<Constant> {
     let digits = span.of(text).replace('_', "");
     let (radix, body) = match digits.get(..2) {
         Some("0x" | "0X") => (16, &digits[2..]),
@@ -52,15 +70,25 @@ fn decimal(digits: &str, span: Span) -> Option<Result<Constant>> {
     let is_zero = !digits.split(['e', 'E']).next()?.contains(|c| matches!(c, '1'..='9'));
     let size = if double == 0.0 { "small" } else { "large" };
     Some(match double.is_finite() && (double == 0.0) == is_zero {
-        true => Ok(Constant::Decimal(double, single)),
+        true => Ok(Constant::Fraction(double, single, exact(digits))),
         false => Err(span
             .error(format!("this number is too {size} for an `f64`"))
             .help("the least is about 5e-324, and the greatest about 1.797e308")),
     })
 }
 
-/// Refuses a date that starts with the number at `first`. It would pass for a difference or a quotient.
-fn check_date(text: &str, first: Span) -> Result<()> {
+/// The value of `digits` with the places that are written, if it fits.
+fn exact(digits: &str) -> Option<Exact> {
+    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let units: i64 = [whole, fraction].concat().parse().ok()?;
+    let places = fraction.len() as i64 - i64::from(exponent.parse::<i32>().ok()?);
+    let scale = 10_i64.checked_pow(places.min(0).unsigned_abs().try_into().ok()?)?;
+    Some((units.checked_mul(scale)?, places.max(0).try_into().ok().filter(|&it| it <= limits::PLACES)?))
+}
+
+/// The text that starts with the number at `first`, if it is meant as a date and not as a difference or a quotient.
+fn date_at(text: &str, first: Span) -> Option<Span> {
     let (mut fields, mut cursor) = (vec![first.of(text)], Cursor::new(text, first.end()));
     let (separator, mut whole) = (cursor.token, first);
     while fields.len() < 3
@@ -78,12 +106,7 @@ fn check_date(text: &str, first: Span) -> Result<()> {
     } else {
         is_padded || is_date(&fields)
     };
-    if fields.len() == 1 || !is_meant {
-        return Ok(());
-    }
-    Err(whole.error(format!("`{}` looks like a date, and there are no dates", whole.excerpt(text))).help(
-        "count days or years in an integer; if arithmetic is meant, write it with spaces and no leading zeros",
-    ))
+    (fields.len() > 1 && is_meant).then_some(whole)
 }
 
 /// Whether `fields` are a year, a month and perhaps a day, in one of the usual orders.

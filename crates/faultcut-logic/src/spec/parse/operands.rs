@@ -1,8 +1,9 @@
 //! The expression parser's stack of operands: applies operators, spells out `in` and chained comparisons,
 //! and refuses neighbours that languages group differently.
 
+use super::numeral;
 use crate::spec::ambiguity;
-use crate::spec::ast::{Ast, Body, Constant, Expr, ExprId, ExprKind, Infix, Name, Prefix};
+use crate::spec::ast::{Ast, Body, Constant, Expr, ExprId, ExprKind, Form, Infix, Name, Prefix};
 use crate::spec::error::{Result, Span};
 use crate::spec::limits::Limit;
 use crate::{Arithmetic, Connective, FloatFormat, IntKind, Relation, Unary};
@@ -13,6 +14,7 @@ pub enum Function {
     One(Unary),
     /// `min` or `max`, of two or more.
     Many(Arithmetic),
+    Round,
 }
 
 impl Function {
@@ -23,14 +25,15 @@ impl Function {
             "abs" | "fabs" => Self::One(Unary::Abs),
             "min" => Self::Many(Arithmetic::Min),
             "max" => Self::Many(Arithmetic::Max),
+            "round" => Self::Round,
             "f32" => float(FloatFormat::F32),
             "f64" => float(FloatFormat::F64),
             _ => Self::One(Unary::Wrap(int_kind(&name).ok_or_else(|| {
                 let name = span.excerpt(text);
                 let help = match name.to_lowercase().as_str() {
-                    "if" | "while" => "write the condition alone".into(),
+                    "while" => "write the condition alone".into(),
                     _ => format!(
-                        "the functions are `abs`, `min`, `max` and types such as `u8`; \
+                        "the functions are `abs`, `min`, `max`, `round` and types such as `u8`; \
                          to make a call an input, put all of it in backquotes: `{name}(…)`"
                     ),
                 };
@@ -113,6 +116,23 @@ impl<'a> Operands<'a> {
         self.push(id, None);
     }
 
+    /// Applies a conditional, whose `if` or `?` is at `operator`.
+    pub fn conditional(&mut self, operator: Span) {
+        let (otherwise, then, test) = (self.pop().id, self.pop().id, self.pop().id);
+        let span = operator.to(self.span(test)).to(self.span(otherwise));
+        self.add(ExprKind::choice(Form::If, vec![test, then, otherwise], 1), span);
+    }
+
+    /// Starts a branch of a conditional, whose clauses are counted apart from those before it.
+    pub fn branch(&mut self) {
+        self.connectives = 0;
+    }
+
+    pub fn lookup(&mut self, table: Name, span: Span) {
+        let index = self.pop().id;
+        self.add(ExprKind::choice(Form::Lookup(table), vec![index], 1), span);
+    }
+
     pub fn group(&mut self, span: Span) {
         let id = self.pop().id;
         self.parenthesize(id, span);
@@ -133,11 +153,13 @@ impl<'a> Operands<'a> {
 
     /// The value and text of `-operand`, if `operand` is a bare number with no sign.
     fn negative_literal(&self, operand: ExprId) -> Option<(Constant, String)> {
-        let node = Some(self.ast.nodes[operand]).filter(|node| node.parentheses == 0)?;
+        let node = Some(&self.ast.nodes[operand]).filter(|node| node.parentheses == 0)?;
         let ExprKind::Constant(value, text, _) = node.kind else { return None };
         let value = match value {
             Constant::Int(value) => Constant::Int(-value),
-            Constant::Decimal(double, single) => Constant::Decimal(-double, -single),
+            Constant::Fraction(double, single, exact) => {
+                Constant::Fraction(-double, -single, exact.map(|(units, places)| (-units, places)))
+            }
             _ => return None,
         };
         (!self.ast[text].starts_with('-')).then(|| (value, format!("-{}", &self.ast[text])))
@@ -149,12 +171,20 @@ impl<'a> Operands<'a> {
             (Function::One(unary), [only]) => {
                 self.ast.push(ExprKind::Prefix(Prefix::Number(unary), only.id), span)
             }
+            (Function::Round, [value, places @ ..]) if places.len() < 2 => {
+                let places =
+                    places.first().map_or(Ok(0), |it| numeral::places(self.text, self.span(it.id)))?;
+                self.ast.nodes.truncate(value.id + 1);
+                self.ast.push(ExprKind::Prefix(Prefix::Number(Unary::Round(places)), value.id), span)
+            }
             (Function::Many(arithmetic), [first, rest @ ..]) if !rest.is_empty() => rest
                 .iter()
                 .fold(first.id, |left, right| self.join(Infix::Arithmetic(arithmetic), left, right.id)),
             _ => {
                 let error = span.error("this call has the wrong number of arguments");
-                return Err(error.help("`min` and `max` take two or more, and the other functions one"));
+                return Err(error.help(
+                    "`min` and `max` take two or more, `round` a value and its places, and the others one",
+                ));
             }
         };
         self.give_text(id, span);
@@ -192,7 +222,8 @@ impl<'a> Operands<'a> {
         let Some(shared) = before.last.filter(|_| first.is_some() && first == second) else {
             return Err(ambiguity::chained(self.text, before.then(next)));
         };
-        *self.node(left) = Expr { parentheses: 0, inner: None, operator: None, ..self.ast.nodes[left] };
+        let node = self.node(left);
+        (node.parentheses, node.inner, node.operator) = (0, None, None);
         let link = self.join(next.infix, shared, right);
         let all = self.connect(Connective::And, left, link);
         self.parenthesize(all, self.span(all));
@@ -286,11 +317,13 @@ impl<'a> Operands<'a> {
     }
 
     fn give_text(&mut self, id: ExprId, span: Span) {
-        *self.node(id) = Expr { span, inner: Some(span), ..self.ast.nodes[id] };
+        let node = self.node(id);
+        (node.span, node.inner) = (span, Some(span));
     }
 
     fn parenthesize(&mut self, id: ExprId, span: Span) {
-        *self.node(id) = Expr { span, parentheses: self.ast.nodes[id].parentheses + 1, ..self.ast.nodes[id] };
+        let node = self.node(id);
+        (node.span, node.parentheses) = (span, node.parentheses + 1);
     }
 
     fn node(&mut self, id: ExprId) -> &mut Expr {

@@ -23,8 +23,8 @@ pub struct Assumed<'a> {
 
 impl<'a> Scope<'a> {
     pub(super) fn assume(&mut self, body: &'a Body, line: usize) -> Result<()> {
-        let mut expansion = Expansion::default();
-        expansion.add(body, self)?;
+        let mut expansion = Expansion::new(true);
+        expansion.add_assumption(body, self)?;
         let inputs: Vec<Symbol> = expansion.inputs.into_keys().collect();
         inputs.iter().for_each(|&input| self.assumed_of.entry(input).or_default().push(self.assumed.len()));
         self.assumed.push(Assumed {

@@ -1,113 +1,104 @@
-//! The values of `const` lines, and the types of `var` lines, whose ranges are constants too.
-
-use rustc_hash::FxHashSet;
+//! The values of `const` lines.
 
 use super::scope::{Binding, Scope};
-use crate::spec::ast::{Body, Constant, Expr, ExprKind, Name, WrittenType};
-use crate::spec::error::{Result, Span};
+use crate::spec::ast::{Body, Constant, Exact, ExprKind};
+use crate::spec::error::{Failure, Result, Span};
+use crate::spec::infer::dates;
 use crate::spec::infer::sorts::{arithmetic, needs_integers, unary, unary_needs_integer};
+use crate::spec::limits::PLACES;
 use crate::spec::parse::numeral;
-use crate::{FloatFormat, FloatType, IntKind, IntType, Number, Sort, Type, Unary};
+use crate::{FloatFormat, Number, Sort, Unary, Unit};
 
 impl Scope<'_> {
     /// The value of `body`, which may use literals, other constants and arithmetic.
     pub fn constant(&self, body: &Body) -> Result<Constant> {
+        self.constants(body).map(|values| values[values.len() - 1])
+    }
+
+    /// The value of each node of `body`.
+    pub fn constants(&self, body: &Body) -> Result<Vec<Constant>> {
         let mut values: Vec<Constant> = Vec::with_capacity(body.nodes.len());
-        for &Expr { kind, span, .. } in &self.ast.nodes[body.nodes.clone()] {
-            let child = |id: usize| values[id - body.nodes.start];
-            let value = match kind {
+        for node in &self.ast.nodes[body.nodes.clone()] {
+            let (child, span) = (|id: usize| values[id - body.nodes.start], node.span);
+            let is_date = |id: usize| matches!(child(id), Constant::Date(_));
+            let value = match node.kind {
                 ExprKind::Constant(value, ..) => value,
                 ExprKind::Name(symbol)
                     if let Some(&Binding::Constant(value)) = self.lookup(symbol, span)? =>
                 {
                     value
                 }
-                ExprKind::Prefix(prefix, operand) if let Some(op) = unary(prefix) => {
-                    let ([operand], sort) = numbers([child(operand)], unary_needs_integer(op), span)?;
-                    let sort =
-                        if let Unary::ToFloat { format, .. } = op { Sort::Float(format) } else { sort };
-                    result(Number::unary(op, &operand, sort), span)?
+                ExprKind::Prefix(prefix, operand)
+                    if let Some(op) = unary(prefix).filter(|op| !matches!(op, Unary::Round(_))) =>
+                {
+                    let (operands, is_integral) = ([child(operand)], unary_needs_integer(op));
+                    match op {
+                        Unary::ToFloat { format, .. } => {
+                            let ([operand], _) = numbers(operands, false, span)?;
+                            result(Number::unary(op, &operand, Sort::Float(format)), None, span)?
+                        }
+                        _ => apply(operands, is_integral, span, |[it], sort| Number::unary(op, &it, sort))?,
+                    }
                 }
                 ExprKind::Infix(infix, left, right) if let Some(op) = arithmetic(infix) => {
-                    let ([left, right], sort) = numbers([left, right].map(child), needs_integers(op), span)?;
-                    result(Number::binary(op, &left, &right, sort), span)?
+                    let operands = [left, right]
+                        .map(child)
+                        .map(|it| if let Constant::Date(days) = it { Constant::Int(days) } else { it });
+                    let value = apply(operands, needs_integers(op), span, |[a, b], sort| {
+                        Number::binary(op, &a, &b, sort)
+                    })?;
+                    if node.operands().all(|operand| !is_date(operand)) {
+                        value
+                    } else {
+                        dated(value, dates::gives_date(op, [left, right].map(is_date), span)?, span)?
+                    }
                 }
-                _ => {
-                    let help = "use numbers, `const` names and arithmetic; a `let` can name anything else";
-                    return Err(span.error("this is not a constant").help(help));
-                }
+                _ => return Err(not_constant(span)),
             };
             values.push(value);
         }
-        Ok(values[values.len() - 1])
+        Ok(values)
     }
 
-    /// The type that a `var` line gives.
-    pub fn resolve(&self, written: &WrittenType) -> Result<Type> {
-        Ok(match written {
-            WrittenType::Bool => Type::Bool,
-            WrittenType::Text => Type::Text(Vec::new()),
-            WrittenType::Enum(members) => {
-                Type::Enum(self.members(members)?, (0..members.len() as i128).collect())
-            }
-            &WrittenType::Int { kind, ref range } => {
-                let ends = ends(range, |end| self.int_end(end, kind))?;
-                let (low, high) = ends.unwrap_or((kind.min(), kind.max()));
-                Type::Int(IntType { low, high, ranged: ends.is_some(), ..IntType::whole(kind) })
-            }
-            &WrittenType::Float { format, ref range, ref step, nan } => Type::Float(FloatType {
-                format,
-                range: ends(range, |end| self.float(end, format))?,
-                step: step.as_ref().map(|step| self.step(step)).transpose()?,
-                nan,
-            }),
+    /// Checks that the entries of a table depend on no input.
+    pub(super) fn check_entries(&self, table: &Body) -> Result<()> {
+        self.ast.names(table).try_for_each(|name| match self.lookup(name.symbol, name.span)? {
+            Some(Binding::Constant(_) | Binding::Member(..)) => Ok(()),
+            _ => Err(not_constant(name.span)),
         })
-    }
-
-    fn members(&self, members: &[Name]) -> Result<Vec<String>> {
-        let mut seen = FxHashSet::default();
-        match members.iter().find(|member| !seen.insert(member.symbol)) {
-            Some(again) => Err(again.span.error("this enum has the name twice").help("remove or rename one")),
-            None => Ok(members.iter().map(|member| self.ast[member.symbol].into()).collect()),
-        }
-    }
-
-    fn int_end(&self, end: &Body, kind: IntKind) -> Result<i128> {
-        match self.constant(end)? {
-            Constant::Int(value) if (kind.min()..=kind.max()).contains(&value) => Ok(value),
-            Constant::Int(value) => Err(end
-                .span
-                .error(format!("{value} is outside the type, which holds {}..={}", kind.min(), kind.max()))
-                .help("narrow the range, or use a wider type such as `i64` or `u64`")),
-            _ => Err(end
-                .span
-                .error("the end of this range is not an integer")
-                .help("for decimals, use the type `f64`")),
-        }
-    }
-
-    fn float(&self, body: &Body, format: FloatFormat) -> Result<f64> {
-        let value = self.constant(body)?.float(format).filter(|value| value.is_finite());
-        value.ok_or_else(|| {
-            body.span.error("this is not a number that the type can hold").help("write one like `2.5`")
-        })
-    }
-
-    fn step(&self, body: &Body) -> Result<f64> {
-        let step = Some(self.float(body, FloatFormat::F64)?).filter(|&step| step > 0.0);
-        step.ok_or_else(|| body.span.error("a step must be above zero").help("write one like `step 0.1`"))
     }
 }
 
-fn ends<T: PartialOrd>(
-    range: &Option<(Body, Body)>,
-    end: impl Fn(&Body) -> Result<T>,
-) -> Result<Option<(T, T)>> {
-    let Some((low, high)) = range else { return Ok(None) };
-    match (end(low)?, end(high)?) {
-        (low, high) if low <= high => Ok(Some((low, high))),
-        _ => Err(low.span.to(high.span).error("this range is empty").help("write the lesser end first")),
+fn not_constant(span: Span) -> Failure {
+    let help = "use numbers, quoted strings, `const` names and arithmetic; a `let` can name anything else";
+    span.error("this is not a constant").help(help)
+}
+
+/// `value`, which comes of arithmetic on dates, as a date if it `is_date` and else as a number of days.
+fn dated(value: Constant, is_date: bool, span: Span) -> Result<Constant> {
+    match value {
+        Constant::Int(_) if !is_date => Ok(value),
+        Constant::Int(days) if (Unit::DATES.0..=Unit::DATES.1).contains(&days) => Ok(Constant::Date(days)),
+        _ => Err(span.error("this is no date").help("a date is a whole day of the years 1 to 9999")),
     }
+}
+
+/// Applies `operation` to integers, or else both to doubles and to exact decimals.
+fn apply<const N: usize>(
+    operands: [Constant; N],
+    integral: bool,
+    span: Span,
+    operation: impl Fn([Number; N], Sort) -> Number,
+) -> Result<Constant> {
+    let (numbers, sort) = numbers(operands, integral, span)?;
+    let exact = operands.map(Constant::exact);
+    let exact = exact.iter().all(Option::is_some).then(|| exact.map(Option::unwrap_or_default));
+    let exact = exact.filter(|_| sort != Sort::Int).and_then(|exact| {
+        let value = operation(exact.map(|(units, places)| Number::decimal(units, places)), Sort::Decimal);
+        let least = exact.iter().map(|&(_, places)| places).max()?;
+        (least..=PLACES).find_map(|places| Some((value.units(places)?.try_into().ok()?, places)))
+    });
+    result(operation(numbers, sort), exact, span)
 }
 
 /// `operands` in one sort: integers if all are, and else doubles.
@@ -130,11 +121,11 @@ fn numbers<const N: usize>(
     Ok((numbers, if all_integers { Sort::Int } else { Sort::Float(FloatFormat::F64) }))
 }
 
-fn result(number: Number, span: Span) -> Result<Constant> {
+fn result(number: Number, exact: Option<Exact>, span: Span) -> Result<Constant> {
     match number {
         Number::Int(value) => numeral::integer(value, span),
         Number::Big(_) => numeral::integer(i128::MAX, span),
-        Number::Float(double) if double.is_finite() => Ok(Constant::Decimal(double, double as f32)),
+        Number::Float(double) if double.is_finite() => Ok(Constant::Fraction(double, double as f32, exact)),
         Number::Ratio(_) | Number::Float(_) | Number::Trap => Err(span
             .error("this has no finite value")
             .help("a constant cannot divide by zero, overflow a float, or shift by a count outside 0..=63")),

@@ -5,22 +5,31 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assumptions::Assumed;
 use crate::Type;
-use crate::spec::ast::{Ast, Body, Constant, Declaration, ExprId, Name, Symbol, WrittenType};
+use crate::spec::ast::{
+    Ast, Body, Constant, Declaration, Expr, ExprId, ExprKind, Form, Name, Symbol, WrittenType,
+};
 use crate::spec::error::{Failure, Result, Span, excerpt};
 use crate::spec::limits::Limit;
 
+/// The advice for an output that has the name of an input.
+pub const NEXT: &str = "an output needs a name that no input has, as in `output next_state: state + 1`";
+
 #[derive(Clone, Debug)]
 pub enum Binding {
-    Input(Rc<Type>),
+    Input(Arc<Type>),
     Constant(Constant),
-    Let(ExprId),
-    /// A name of an enum, with its position unless enums disagree on that.
-    Member(Option<usize>),
+    /// The node whose operands are the entries.
+    Table(ExprId),
+    /// The root of a `let` or an output, and whether its own text has a conditional.
+    Let(ExprId, bool),
+    /// A name of these enums, with its value unless they disagree on that.
+    Member(Option<i128>, Vec<Arc<Type>>),
     /// It cannot be used, for this reason.
     Poisoned(Rc<str>),
 }
@@ -29,6 +38,7 @@ pub enum Binding {
 enum Role {
     Input,
     Let,
+    Output,
     Const,
     Member,
 }
@@ -39,9 +49,10 @@ pub struct Scope<'a> {
     bindings: FxHashMap<Symbol, Binding>,
     /// The role of each name that is declared here.
     roles: FxHashMap<Symbol, Role>,
-    /// The body of each `let` and `const`.
+    /// The body of each `let`, output and `const`.
     definitions: FxHashMap<Symbol, &'a Body>,
-    /// The names that its `let`s and assumptions use, whose role a block therefore cannot change.
+    /// The names that its `let`s, tables and outputs use and, in a file, its assumptions. A block cannot change the
+    /// role of those of the file.
     mentioned: FxHashSet<Symbol>,
     pub assumed: Vec<Assumed<'a>>,
     /// For each input, the positions in `assumed` of those that use it.
@@ -64,7 +75,12 @@ impl<'a> Scope<'a> {
         for pass in 0..3 {
             for declaration in declarations {
                 match (pass, declaration) {
-                    (0, Declaration::Let(name, _) | Declaration::Const(name, _)) => scope.define(name.symbol),
+                    (
+                        0,
+                        Declaration::Let(name, _)
+                        | Declaration::Const(name, _)
+                        | Declaration::Output(name, _),
+                    ) => scope.define(name.symbol),
                     (1, Declaration::Var(names, written)) => scope.give_type(names, written),
                     (2, Declaration::Assume(body, line)) if let Err(error) = scope.assume(body, *line) => {
                         scope.errors.push(error);
@@ -99,6 +115,19 @@ impl<'a> Scope<'a> {
         self.bindings.get(&symbol).or_else(|| self.outer?.find(symbol))
     }
 
+    /// The text of the constant `symbol`, and the scope that gives the names in it their meaning.
+    pub fn definition(&self, symbol: Symbol) -> (&'a Body, &Self) {
+        match self.definitions.get(&symbol) {
+            Some(body) => (body, self),
+            None => self.outer.expect("a constant has a definition").definition(symbol),
+        }
+    }
+
+    /// Whether `symbol` is an output that a `let` or another output uses.
+    pub fn is_reused(&self, symbol: Symbol) -> bool {
+        self.roles.get(&symbol) == Some(&Role::Output) && self.mentioned.contains(&symbol)
+    }
+
     /// Poisons each input among `waiting`, or in the `let`s among them, since its domain is not known.
     fn poison(&mut self, mut waiting: Vec<Name>, reason: &str) {
         let mut seen = FxHashSet::default();
@@ -121,30 +150,50 @@ impl<'a> Scope<'a> {
             Declaration::Var(names, written) => {
                 names.iter().for_each(|&name| _ = self.claim(name, Role::Input));
                 let members = if let WrittenType::Enum(members) = written { &members[..] } else { &[] };
-                for (position, &member) in members.iter().enumerate() {
+                for &(member, _) in members {
                     if self.claim(member, Role::Member) {
-                        self.add_member(member.symbol, position);
+                        self.bindings.entry(member.symbol).or_insert(Binding::Member(None, Vec::new()));
                     }
                 }
             }
-            Declaration::Let(name, body) | Declaration::Const(name, body) => {
-                let role = if matches!(declaration, Declaration::Let(..)) { Role::Let } else { Role::Const };
-                if self.claim(*name, role) {
-                    self.definitions.insert(name.symbol, body);
-                }
-            }
+            Declaration::Let(name, body) => self.declare_definition(*name, Role::Let, body),
+            Declaration::Const(name, body) => self.declare_definition(*name, Role::Const, body),
+            // `output run: run` gives out a `let` under its own name.
+            Declaration::Output(name, body) if matches!(self.ast.nodes[body.root()].kind, ExprKind::Name(used) if used == name.symbol) =>
+                {}
+            Declaration::Output(name, body) => self.declare_definition(*name, Role::Output, body),
             Declaration::Unreadable(names) => unreadable.extend(names),
+            Declaration::Assume(body, _) if self.outer.is_none() => self.mention(body),
             Declaration::Assume(..) => {}
         }
-        if let (Declaration::Let(_, body) | Declaration::Assume(body, _), None) = (declaration, self.outer) {
-            self.mentioned.extend(self.ast.names(body).map(|name| name.symbol));
+    }
+
+    fn declare_definition(&mut self, name: Name, role: Role, body: &'a Body) {
+        if self.claim(name, role) {
+            self.definitions.insert(name.symbol, body);
         }
+        if role != Role::Const || self.is_table(body) {
+            self.mention(body);
+        }
+    }
+
+    fn mention(&mut self, body: &Body) {
+        self.mentioned.extend(self.ast.names(body).map(|name| name.symbol));
+    }
+
+    fn is_table(&self, body: &Body) -> bool {
+        matches!(self.ast.nodes[body.root()].form(), Some(Form::Table))
     }
 
     /// Whether `name` is free to take `role`. If not, it is poisoned. Only enums may share a name.
     fn claim(&mut self, name: Name, role: Role) -> bool {
         let earlier = self.roles.insert(name.symbol, role);
-        let (problem, help) = if earlier.is_some_and(|earlier| [earlier, role] != [Role::Member; 2]) {
+        let outside = self.outer.and_then(|outer| outer.roles.get(&name.symbol).copied());
+        let roles = [earlier.or(outside), Some(role)];
+        let is_both = roles.contains(&Some(Role::Input)) && roles.contains(&Some(Role::Output));
+        let (problem, help) = if is_both {
+            ("is both an input and an output", NEXT)
+        } else if earlier.is_some_and(|earlier| [earlier, role] != [Role::Member; 2]) {
             ("is declared twice", "remove or rename one of the two")
         } else if self.outer.is_some_and(|outer| outer.depends_on(name.symbol, role)) {
             ("has another meaning in a `let` or an `assume` outside this block", "give this one another name")
@@ -160,16 +209,9 @@ impl<'a> Scope<'a> {
     fn depends_on(&self, symbol: Symbol, role: Role) -> bool {
         let same = matches!(
             (role, self.find(symbol)),
-            (Role::Input, None | Some(Binding::Input(_))) | (Role::Member, Some(Binding::Member(_)))
+            (Role::Input, None | Some(Binding::Input(_))) | (Role::Member, Some(Binding::Member(..)))
         );
         !same && self.mentioned.contains(&symbol)
-    }
-
-    fn add_member(&mut self, symbol: Symbol, position: usize) {
-        if let Binding::Member(known) = self.bindings.entry(symbol).or_insert(Binding::Member(Some(position)))
-        {
-            *known = known.filter(|&known| known == position);
-        }
     }
 
     fn fail(&mut self, symbols: &[Symbol], error: Failure) {
@@ -190,10 +232,11 @@ impl<'a> Scope<'a> {
                 }
                 Some((Name { symbol, span }, _)) => {
                     let error = span.error(format!("`{}` is defined by itself", excerpt(&ast[symbol])));
-                    self.fail(
-                        &[symbol],
-                        error.help("a definition cannot use its own name, even through others"),
-                    );
+                    let help = match self.roles[&symbol] {
+                        Role::Output => NEXT,
+                        _ => "a definition cannot use its own name, even through others",
+                    };
+                    self.fail(&[symbol], error.help(help));
                 }
                 None => {
                     self.bind(*symbol, body);
@@ -211,8 +254,12 @@ impl<'a> Scope<'a> {
         let mut bindings = self.ast.names(body).filter_map(|name| self.find(name.symbol));
         let binding = match bindings.find(|binding| matches!(binding, Binding::Poisoned(_))) {
             Some(poisoned) => Ok(poisoned.clone()),
+            None if self.is_table(body) => self.check_entries(body).map(|()| Binding::Table(body.root())),
             None if self.roles[&symbol] == Role::Const => self.constant(body).map(Binding::Constant),
-            None => Ok(Binding::Let(body.root())),
+            None => Ok(Binding::Let(
+                body.root(),
+                self.ast.nodes[body.nodes.clone()].iter().any(Expr::is_conditional),
+            )),
         };
         match binding {
             Ok(binding) => _ = self.bindings.insert(symbol, binding),
@@ -221,12 +268,20 @@ impl<'a> Scope<'a> {
     }
 
     fn give_type(&mut self, names: &[Name], written: &WrittenType) {
-        let symbols: Vec<Symbol> = names.iter().map(|name| name.symbol).collect();
-        match self.resolve(written).map(|ty| Binding::Input(Rc::new(ty))) {
-            Ok(input) => {
-                symbols.into_iter().for_each(|it| _ = self.bindings.entry(it).or_insert(input.clone()))
+        let members = if let WrittenType::Enum(members) = written { &members[..] } else { &[] };
+        let (names, members) =
+            (names.iter().map(|name| name.symbol), members.iter().map(|(name, _)| name.symbol));
+        let ty = match self.resolve(written) {
+            Ok(ty) => Arc::new(ty),
+            Err(error) => return self.fail(&Vec::from_iter(names.chain(members)), error),
+        };
+        names.for_each(|name| _ = self.bindings.entry(name).or_insert(Binding::Input(ty.clone())));
+        let Type::Enum(_, values) = &*ty else { return };
+        for (member, &value) in members.zip(values) {
+            if let Some(Binding::Member(known, enums)) = self.bindings.get_mut(&member) {
+                *known = Some(value).filter(|_| enums.is_empty() || *known == Some(value));
+                enums.extend((enums.last() != Some(&ty)).then(|| ty.clone()));
             }
-            Err(error) => self.fail(&symbols, error),
         }
     }
 }

@@ -66,7 +66,7 @@ fn an_error_points_at_its_place_and_says_what_to_do() {
         ("abs(x, y) > 1", "abs(x, y)", "number of arguments"),
         ("x in (1, 2)", ",", "expected an operator"),
         ("x in 5", "5", "a range or a set"),
-        ("c ? a : b", "c ? a", "looks like an expression"),
+        ("Ready? (left): a", "Ready? (left)", "looks like an expression"),
         ("A: a\nA: b", "A", "two decisions"),
         ("let a = b && a\na", "a", "defined by itself"),
         ("const A = B; const B = A + 1; x > A", "A", "defined by itself"),
@@ -94,17 +94,13 @@ fn an_error_points_at_its_place_and_says_what_to_do() {
         ("a\n}", "}", "closes no block"),
         ("let low = x < N; const N = 1; A { const N = 2; low }", "N", "another meaning"),
     ];
-    for (text, place, message) in cases {
-        let error = error(text);
-        assert!(error.message.contains(message) && error.help.is_some(), "{text}: {error:?}");
-        assert_eq!(&text[error.span], place, "{text}");
-    }
+    assert_errors(&cases);
 }
 
 #[test]
 fn a_date_is_never_read_as_arithmetic() {
-    let dates = "1949-04-08,1949-12-25,2024-13-45,1949/4/8,8/4/1949,12/25/99,25-12-1949,1949−12−25,1949 - 04 - 08,\
-                 8-Apr-1949,25/December/49,1949-Apr-8,2024-12,12/2024,04-08,9999-12-31";
+    let dates = "1949-02-29,1949-4-8,2024-13-45,1949/4/8,8/4/1949,12/25/99,25-12-1949,1949−12−25,1949 - 04 - 08,\
+                 8-Apr-1949,25/December/49,1949-Apr-8,2024-12,12/2024,04-08,9999-12-32";
     for date in dates.split(',') {
         for text in [format!("born > {date}"), format!("const DAY = {date}; born in {{DAY}}")] {
             assert!(error(&text).message.contains("looks like a date"), "{text}");

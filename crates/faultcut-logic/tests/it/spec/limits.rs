@@ -43,18 +43,76 @@ fn nesting_is_taken_up_to_the_limit() {
         assert_refused(&text(256 + 1), "256 levels");
         assert_refused(&text(100_000), "256 levels");
     }
-    let lets = chain(20_000, "\n", |at| format!("let a{at} = a{}", at + 1));
-    assert_refused(&format!("{lets}\nA: a0"), "256 levels");
+    let nested = |depth| format!("{}0{}", "if a then ".repeat(depth), " else 1".repeat(depth));
+    assert_eq!(results(&nested(256), "a=true"), "0");
+    assert_refused(&nested(256 + 1), "256 levels");
 }
 
 #[test]
-fn lets_that_double_are_refused_without_being_expanded() {
-    for (operator, last, limit) in
-        [("&&", "a0", "5,000 clauses"), ("+", "a0 > 0", "100,000 operands"), ("^", "a0", "100,000 operands")]
-    {
-        let lets = chain(60, "\n", |at| format!("let a{at} = a{0} {operator} a{0}", at + 1));
-        assert_refused(&format!("{lets}\nA: {last}"), limit);
+fn a_chain_of_else_if_is_not_nesting() {
+    let words = chain(3_000, "\n", |at| format!("if x == {at} && a && b then {} else", at * 2));
+    assert_eq!(results(&format!("{words} -1"), "x=2999 a=true b=true"), "5998");
+    let symbols = chain(3_000, "\n", |at| format!("x == {at} ? {} :", at * 2));
+    assert_eq!(results(&format!("{symbols} -1"), "x=3000"), "-1");
+}
+
+#[test]
+fn lets_are_shared_where_writing_them_out_would_pass_a_limit() {
+    let lets = |count, body: &dyn Fn(String) -> String| {
+        chain(count, "\n", |at| format!("let v{} = {}", at + 1, body(format!("v{at}"))))
+    };
+    let cases: [(_, &dyn Fn(String) -> String, _, _); 6] = [
+        (60, &|v| format!("{v} && {v}"), "v0=true", "true"),
+        (60, &|v| format!("{v} ^ {v}"), "v0=true", "false"),
+        (60, &|v| format!("{v} + {v}"), "v0=1", "1152921504606846976"),
+        (30, &|v| format!("if a then {v} * 2 + 1 else {v}"), "a=true v0=0", "1073741823"),
+        (900, &|v| format!("if {v} < 500 then {v} + 1 else {v}"), "v0=0", "500"),
+        (20_000, &|v| v, "v0=true", "true"),
+    ];
+    for (count, body, inputs, expected) in cases {
+        let text = format!("{}\nA: v{count}", lets(count, body));
+        let graph = decision(&text).graph;
+        assert!(graph.definitions.iter().all(|it| it.is_shared) && graph.operations.len() <= 12 * count + 1);
+        assert_eq!(results(&text, inputs), expected);
     }
+    assert!(
+        !decision(&format!("{}\nA: v5", lets(5, &|v| format!("{v} && {v}")))).graph.definitions[0].is_shared
+    );
+}
+
+#[test]
+fn constants_that_use_each_other_twice_are_held_once() {
+    let constants = chain(20_000, "\n", |at| format!("const K{} = max(K{at}, K{at})", at + 1));
+    let text = format!("const K0 = 7\n{constants}\nx + K20000");
+    assert!(decision(&text).graph.operations.len() < 4 * 20_000);
+    assert_eq!(results(&text, "x=1"), "8");
+}
+
+#[test]
+fn a_table_is_taken_up_to_the_limit() {
+    let text = |count| format!("const T = [{}]; T[i]", chain(count, ", ", |at| (at * 3).to_string()));
+    assert_eq!(results(&text(1_024), "i=1023"), "3069");
+    assert!(error(&text(1_024 + 1)).message.contains("1,024 entries"));
+}
+
+#[test]
+fn rules_cost_a_few_operations_each() {
+    let rules =
+        chain(1_000, "\n", |at| format!("R{at}: when x == {at} && y < {at} + 5 && a then {}, 1", at % 3));
+    for policy in ["first", "unique", "any", "priority [2, 1, 0]", "collect sum", "collect max"] {
+        let text = format!("T {{\noutput p, q: rules {policy} {{\n{rules}\notherwise 0, 0\n}}\n}}");
+        let decision = decision(&text);
+        assert!(decision.graph.operations.len() < 40 * 1_000, "{policy}");
+        assert_eq!(decision.conditions.len(), 1_000);
+        assert_eq!(results(&text, "x=998 y=0 a=true"), "2 1", "{policy}");
+    }
+}
+
+#[test]
+fn an_output_is_limited_by_the_ranges_of_its_inputs() {
+    assert_refused("var x: u64; x * x", "120 bits in an output");
+    assert_eq!(results("var x: u64 in 0..=1000; x * x * x * x", "x=1000"), "1000000000000");
+    assert_eq!(results("var x: u64; x * x % 10", "x=7"), "9");
 }
 
 #[test]

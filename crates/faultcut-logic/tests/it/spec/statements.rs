@@ -130,11 +130,6 @@ fn an_assumption_with_no_input_is_still_offered_for_checking() {
     assert_eq!(read("assume 1 > 2\na").unused_assumptions[0].decision.assumptions[0].text, "1 > 2");
 }
 
-fn with_mutants(text: &str, mutants: &[&str]) -> Specification {
-    let mutants = mutants.iter().map(|&mutant| mutant.into()).collect();
-    Specification::parse(text, &ParseOptions { mutants, ..ParseOptions::default() })
-}
-
 #[test]
 fn a_mutant_is_read_in_the_scope_of_each_decision() {
     let specification = with_mutants("assume c -> d\nA { let p = a || b; p }\nB: a", &["p && c"]);
