@@ -19,9 +19,7 @@ pub(super) fn confirm(subject: &Subject, findings: &mut Vec<Finding>, budget: &B
         }
         let Some((cautious, proven)) = prove(model, budget) else { return findings.clear() };
         findings.retain_mut(|finding| match finding {
-            Finding::Constant { value, .. } => {
-                proven.contains(&Finding::Constant { root: cautious.formula.root(), value: *value })
-            }
+            Finding::Constant { .. } => proven.contains(finding),
             Finding::RedundantClause { clause, stuck_at } => {
                 let own = origin(&source.model, &subject.decision, *clause).filter(|own| !own.acts);
                 let also = proven.iter().find_map(|other| match other {

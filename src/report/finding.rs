@@ -48,9 +48,8 @@ impl FindingReport {
         let inputs =
             if decision.assumptions.is_empty() { "input" } else { "input that meets the assumptions" };
         match finding {
-            Finding::Constant { root, value } => {
-                let output = decision.outputs.iter().find(|it| it.value == OutputValue::Condition(root));
-                let output = output.and_then(|output| output.name.clone());
+            Finding::Constant { output, value } => {
+                let output = decision.outputs[output].name.clone();
                 let subject =
                     output.as_ref().map_or("decision".to_owned(), |name| format!("output `{name}`"));
                 let message = format!("The {subject} is constant: it is {value} for every {inputs}.");
@@ -63,7 +62,14 @@ impl FindingReport {
                     [false, _] => "`true`",
                 };
                 let (text, root) = (conditions.clause(clause), decision.condition_of(clause).root);
-                let is_constant = |value| analysis.findings.contains(&Finding::Constant { root, value });
+                let output = decision.outputs.iter().position(|it| it.value == OutputValue::Condition(root));
+                // With one output, every clause serves that one.
+                let output = output.or((decision.outputs.len() == 1).then_some(0));
+                let is_constant = |value| {
+                    output.is_some_and(|output| {
+                        analysis.findings.contains(&Finding::Constant { output, value })
+                    })
+                };
                 Self {
                     kind: FindingKind::RedundantClause,
                     message: format!(

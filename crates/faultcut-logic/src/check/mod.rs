@@ -71,6 +71,7 @@ pub fn replay(decision: &Decision, catalogue: &Catalogue, suite: &Suite) -> Resu
         return Err(ReplayError::VerdictCount(suite.verdicts.len(), catalogue.len()));
     }
     check_tests(decision, suite)?;
+    check_constant_terms(decision, suite, suite.tests.iter().map(|test| &test.values))?;
     let mut detected = FixedBitSet::with_capacity(catalogue.len());
     for matrix in KillMatrix::blocks(decision, catalogue, &suite.tests) {
         check_findings_and_dnf(decision, &matrix, suite)?;
@@ -119,9 +120,11 @@ fn check_findings_and_dnf(
 ) -> Result<(), ReplayError> {
     let could_be_stuck = |node, value| matrix.detecting_stuck(node, value).next().is_none();
     let holds = |finding: &Finding| match *finding {
-        Finding::Constant { root, value } => {
-            decision.outputs.iter().any(|it| it.value == OutputValue::Condition(root))
-                && could_be_stuck(root, value)
+        Finding::Constant { output, value } => {
+            decision.outputs.get(output).is_some_and(|it| match it.value {
+                OutputValue::Condition(root) => could_be_stuck(root, value),
+                OutputValue::Term(_) => true,
+            })
         }
         Finding::RedundantClause { clause, stuck_at } => {
             matches!(decision.formula.nodes().get(clause.index()), Some(Node::Clause(_)))
@@ -137,9 +140,32 @@ fn check_findings_and_dnf(
     matrix.differing_from_dnf().next().map_or(Ok(()), |_| Err(ReplayError::WrongDnf))
 }
 
+/// The kill matrix has no column for an output that is a term, so a finding on one is held against its values.
+fn check_constant_terms(
+    decision: &Decision,
+    suite: &Suite,
+    points: impl Iterator<Item = impl AsRef<[Value]>> + Clone,
+) -> Result<(), ReplayError> {
+    for &finding in &suite.findings {
+        if let Finding::Constant { output, value } = finding
+            && let Some(OutputValue::Term(_)) = decision.outputs.get(output).map(|it| it.value)
+        {
+            let mut evaluator = Evaluator::new(&decision.atoms);
+            let mut results =
+                points.clone().filter_map(|it| decision.evaluate_with(&mut evaluator, it.as_ref()).ok());
+            results
+                .all(|it| it[output] == Value::Bool(value))
+                .then_some(())
+                .ok_or(ReplayError::FalseFinding(finding))?;
+        }
+    }
+    Ok(())
+}
+
 /// Holds the claims about all inputs against every input, if they are few enough to enumerate.
 fn check_domain(decision: &Decision, catalogue: &Catalogue, suite: &Suite) -> Result<(), ReplayError> {
     let Some(enumeration) = &Enumeration::new(decision, &catalogue.atoms) else { return Ok(()) };
+    check_constant_terms(decision, suite, (0..enumeration.size()).map(|at| enumeration.point(at)))?;
     let with =
         |wanted| (0..catalogue.len()).filter(move |&at| suite.verdicts[at] == wanted).map(MutantId::new);
     let (equivalent, mut unconfirmed): (Vec<_>, Vec<_>) =

@@ -23,8 +23,8 @@ impl Test {
 pub enum Finding {
     /// An output has one truth value throughout the domain.
     Constant {
-        /// The root of its condition, in the decision's formula.
-        root: NodeId,
+        /// Its position among the outputs.
+        output: usize,
         /// The value.
         value: bool,
     },

@@ -129,7 +129,7 @@ fn an_equivalent_mutant_is_no_survivor() {
 fn a_false_finding_is_caught_with_or_without_tests() {
     let redundant = |node, stuck_at| Finding::RedundantClause { clause: NodeId::new(node), stuck_at };
     let findings = [redundant(3, [true, true]), redundant(1, [false, true]), redundant(99, [true, false])];
-    for finding in findings.into_iter().chain([Finding::Constant { root: NodeId::new(4), value: false }]) {
+    for finding in findings.into_iter().chain([Finding::Constant { output: 0, value: false }]) {
         assert_eq!(
             complaint(|case| case.suite.findings.push(finding)),
             Some(ReplayError::FalseFinding(finding))

@@ -14,6 +14,9 @@ pub struct OutcomeLits {
 }
 
 impl OutcomeLits {
+    /// Always false, and never a trap.
+    pub const FALSE: Self = Self { value: Lit::FALSE, trap: Lit::FALSE };
+
     /// The outcome that is `value` wherever it is no trap.
     pub fn new(circuit: &mut Circuit, value: Lit, trap: Lit) -> Self {
         Self { value: circuit.and(value, !trap), trap }

@@ -7,7 +7,7 @@
 use faultcut_logic::{AtomId, Connective, Insertion, Mutant, Node, NodeId, OutputValue, Replacement, Root};
 use faultcut_logic::{Tree, TreeKind};
 
-use super::abstraction::Abstraction;
+use super::abstraction::{Abstraction, Outcomes};
 use crate::circuit::{Circuit, Gate, Lit, OutcomeLits};
 
 /// How a node of a formula bears on the outputs. Each literal is exact within the domain.
@@ -42,6 +42,8 @@ pub struct Conditions {
     pub circuit: Circuit,
     /// The outcome of each of the catalogue's atoms.
     pub atoms: Vec<OutcomeLits>,
+    /// Where each output traps and, if it is a truth value, where it is true.
+    pub outputs: Vec<OutcomeLits>,
     trees: Vec<TreeConditions>,
     domain: Lit,
     has_traps: bool,
@@ -55,18 +57,20 @@ impl Conditions {
         signal: impl Fn(AtomId) -> OutcomeLits,
     ) -> Self {
         let &Abstraction { decision, catalogue, .. } = abstraction;
-        let (atoms, mut trap) = abstraction.outcomes(&mut circuit, catalogue.atoms.len(), signal);
+        let Outcomes { atoms, outputs } = abstraction.outcomes(&mut circuit, catalogue.atoms.len(), signal);
         let has_traps = atoms.iter().any(|atom| atom.trap != Lit::FALSE);
-        let mut conditions = Self { circuit, atoms, trees: Vec::new(), domain: Lit::TRUE, has_traps };
+        let mut conditions =
+            Self { circuit, atoms, outputs, trees: Vec::new(), domain: Lit::TRUE, has_traps };
         for (tree, kind) in catalogue.trees.iter().zip([TreeKind::Written, TreeKind::Dnf]) {
             conditions.add_tree(tree, kind);
         }
-        for output in &decision.outputs {
+        for (at, output) in decision.outputs.iter().enumerate() {
             if let OutputValue::Condition(root) = output.value {
-                trap = conditions.circuit.or(trap, conditions.outcome(TreeKind::Written, root).trap);
+                conditions.outputs[at] = conditions.outcome(TreeKind::Written, root);
             }
         }
-        Self { domain: !trap, ..conditions }
+        conditions.domain = conditions.circuit.all(conditions.outputs.iter().map(|output| !output.trap));
+        conditions
     }
 
     /// Where no output traps. Types and assumptions are the theory's part of the domain.

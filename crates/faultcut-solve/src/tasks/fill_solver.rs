@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use faultcut_logic::{
     Atom, AtomId, AtomKind, Catalogue, Decision, FloatType, Input, InputId, IntKind, IntType,
 };
-use faultcut_logic::{OutputValue, Relation, Sort, Term, TermId, TreeKind, Type, Unary, Unit, Value};
+use faultcut_logic::{OutputValue, Relation, Sort, Term, TermId, Type, Unary, Unit, Value};
 
 use crate::budget::Budget;
 use crate::circuit::{Answer, Circuit, Lit, SatSolver};
@@ -27,7 +27,7 @@ pub(super) struct FillSolver<'a> {
     decision: &'a Decision,
     budget: &'a Budget,
     encoding: Encoding,
-    /// One for each output that is a term.
+    /// One for each output that is no truth value.
     probes: Vec<Option<OutputProbe>>,
     sat: SatSolver,
     /// The clauses that every question rests on.
@@ -78,10 +78,10 @@ impl<'a> FillSolver<'a> {
     pub fn new(decision: &'a Decision, catalogue: &Catalogue, budget: &'a Budget) -> Self {
         let (mut probed, mut catalogue) = (Cow::Borrowed(decision), Cow::Borrowed(catalogue));
         let probes = decision.outputs.iter().map(|output| match output.value {
-            OutputValue::Term(term) => {
+            OutputValue::Term(term) if output.ty != Type::Bool => {
                 Some(OutputProbe::add(probed.to_mut(), catalogue.to_mut(), term, &output.ty))
             }
-            OutputValue::Condition(_) => None,
+            _ => None,
         });
         let (probes, mut circuit) = (probes.collect(), Circuit::default());
         let abstraction = Abstraction::new(&probed, &catalogue);
@@ -108,15 +108,9 @@ impl<'a> FillSolver<'a> {
     pub fn differs(&self, at: usize, value: Value) -> Vec<Lit> {
         let (output, holds) =
             (&self.decision.outputs[at], |atom: AtomId| self.conditions.atoms[atom.index()].value);
-        if let OutputValue::Condition(root) = output.value {
-            return vec![
-                self.conditions
-                    .outcome(TreeKind::Written, root)
-                    .value
-                    .inverted_if(value == Value::Bool(true)),
-            ];
-        }
-        let probe = self.probes[at].expect("a term has a probe");
+        let Some(probe) = self.probes[at] else {
+            return vec![self.conditions.outputs[at].value.inverted_if(value == Value::Bool(true))];
+        };
         let value = match (&output.ty, value) {
             (_, Value::Float(value)) if value.is_nan() => return vec![holds(probe.is_number)],
             (Type::Enum(_, values), Value::Int(position)) => Value::Int(values[position as usize]),

@@ -2,7 +2,7 @@
 
 use faultcut_logic::edit::Span;
 use faultcut_logic::{AtomId, Catalogue, Decision, FaultClass, FaultSet, Finding, Literal, NodeId};
-use faultcut_logic::{OutputValue, Tree, TreeKind};
+use faultcut_logic::{Tree, TreeKind, Type};
 use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
@@ -21,29 +21,22 @@ pub fn findings(decision: &Decision, budget: &Budget) -> Result<Vec<Finding>, So
 
 /// The same, by a prover that the caller has already.
 pub(crate) fn prove_findings(prover: &mut Prover) -> Result<Vec<Finding>, SolveError> {
-    let (decision, conditions) = (prover.decision, &prover.conditions);
-    let roots = decision.outputs.iter().filter_map(|output| match output.value {
-        OutputValue::Condition(root) => Some((root, conditions.outcome(TreeKind::Written, root).value)),
-        OutputValue::Term(_) => None,
-    });
-    let roots: Vec<_> = roots.map(|(root, value)| (root, [value, !value])).collect();
-    let clauses: Vec<_> =
-        decision.formula.clauses().map(|(clause, _)| (clause, deciding(prover, clause))).collect();
-    let sides = clauses.iter().chain(&roots).flat_map(|&(_, [is_true, is_false])| [is_false, is_true]);
-    let anywhere = roots.is_empty().then_some(Lit::TRUE);
-    let feasibility = prover.check_feasibility(&sides.chain(anywhere).collect());
+    let outputs = prover.decision.outputs.iter().zip(&prover.conditions.outputs).enumerate();
+    let truths = outputs.filter(|(_, (output, _))| output.ty == Type::Bool);
+    let truths: Vec<_> = truths.map(|(at, (_, outcome))| (at, [outcome.value, !outcome.value])).collect();
+    let clauses = prover.decision.formula.clauses().map(|(clause, _)| (clause, deciding(prover, clause)));
+    let clauses: Vec<_> = clauses.collect();
+    // The two sides of any truth value make up the domain.
+    let whole = truths.first().map_or([Lit::TRUE; 2], |&(_, sides)| sides);
+    let sides = clauses.iter().map(|it| it.1).chain(truths.iter().map(|it| it.1)).chain([whole]);
+    let feasibility =
+        prover.check_feasibility(&sides.flat_map(|[is_true, is_false]| [is_false, is_true]).collect());
     let could_be = |sides: [Lit; 2]| sides.map(|side| feasibility.is_infeasible(side));
-    if roots
-        .iter()
-        .map(|&(_, sides)| sides)
-        .chain(anywhere.map(|it| [it; 2]))
-        .any(|it| could_be(it) == [true; 2])
-    {
+    if could_be(whole) == [true; 2] {
         return Err(SolveError::AlwaysTraps);
     }
-    let constants = roots.into_iter().filter_map(|(root, sides)| {
-        let value = could_be(sides).iter().position(|&could| could)? == 1;
-        Some(Finding::Constant { root, value })
+    let constants = truths.into_iter().filter_map(|(output, sides)| {
+        Some(Finding::Constant { output, value: could_be(sides).iter().position(|&could| could)? == 1 })
     });
     let mut redundant: Vec<_> =
         clauses.into_iter().map(|(clause, sides)| (clause, could_be(sides))).collect();

@@ -120,9 +120,9 @@ fn every_atom_has_the_outcome_that_evaluation_gives_it() {
             let test = [&[Value::Bool(rng.bool()), Value::Bool(rng.bool())], &numbers[..]].concat();
             let signals = table.evaluate(&test);
             let signal = |atom: AtomId| constants(signals[atom.index()]);
-            let (outcomes, _) = abstraction.outcomes(&mut Circuit::default(), catalogue.atoms.len(), signal);
+            let outcomes = abstraction.outcomes(&mut Circuit::default(), catalogue.atoms.len(), signal);
             let right: Vec<_> = catalogue.atoms.evaluate(&test).into_iter().map(constants).collect();
-            assert_eq!(outcomes, right, "seed {seed}, {test:?}");
+            assert_eq!(outcomes.atoms, right, "seed {seed}, {test:?}");
         }
     }
     assert!(opaque > 0);

@@ -12,7 +12,7 @@ mod splitter;
 use faultcut_logic::{
     Atom, AtomId, AtomKind, Atoms, Catalogue, Decision, Formula, Literal, Node, OutputValue,
 };
-use faultcut_logic::{Sort, Term};
+use faultcut_logic::{Sort, Term, Type};
 use rustc_hash::FxHashSet;
 
 use crate::circuit::{Circuit, Cone, Lit, OutcomeLits};
@@ -39,8 +39,17 @@ struct Split {
     inputs: Vec<OutcomeLits>,
     /// The outcome of each of the catalogue's atoms.
     outcomes: Vec<OutcomeLits>,
-    /// Where an output that is a term traps.
-    trap: Lit,
+    /// See [`Outcomes::outputs`].
+    outputs: Vec<OutcomeLits>,
+}
+
+/// The literals of an abstraction in some circuit.
+pub struct Outcomes {
+    /// For the catalogue's atoms.
+    pub atoms: Vec<OutcomeLits>,
+    /// For each output that is a term, where it traps and, if it is a truth value, where it holds. The others
+    /// have [`OutcomeLits::FALSE`].
+    pub outputs: Vec<OutcomeLits>,
 }
 
 impl<'a> Abstraction<'a> {
@@ -72,16 +81,17 @@ impl<'a> Abstraction<'a> {
         self.split.as_ref().map(|Split { signals: (atoms, table), .. }| (&atoms[atom.index()], table))
     }
 
-    /// The outcomes in `circuit` of the catalogue's first `count` atoms, and where an output that is a term traps,
+    /// The outcomes in `circuit` of the catalogue's first `count` atoms and of the outputs,
     /// given the outcome of each atom that has a signal.
     pub fn outcomes(
         &self,
         circuit: &mut Circuit,
         count: usize,
         signal: impl Fn(AtomId) -> OutcomeLits,
-    ) -> (Vec<OutcomeLits>, Lit) {
+    ) -> Outcomes {
         let Some(split) = &self.split else {
-            return ((0..count).map(AtomId::new).map(signal).collect(), Lit::FALSE);
+            let outputs = vec![OutcomeLits::FALSE; self.decision.outputs.len()];
+            return Outcomes { atoms: (0..count).map(AtomId::new).map(signal).collect(), outputs };
         };
         let mut copies = vec![Lit::FALSE; split.circuit.gates().len()];
         for (at, input) in split.inputs.iter().enumerate() {
@@ -91,7 +101,9 @@ impl<'a> Abstraction<'a> {
         split.cone(count).copy(circuit, &mut copies);
         let copy =
             |it: &OutcomeLits| OutcomeLits { value: it.value.copied(&copies), trap: it.trap.copied(&copies) };
-        (split.outcomes[..count].iter().map(copy).collect(), split.trap.copied(&copies))
+        let [atoms, outputs] =
+            [&split.outcomes[..count], &split.outputs].map(|it| it.iter().map(copy).collect());
+        Outcomes { atoms, outputs }
     }
 }
 
@@ -100,7 +112,7 @@ impl Split {
         let mut splitter = Splitter::new(&decision.inputs, &catalogue.atoms);
         let (mut signals, mut inputs, mut ids) = (Vec::new(), Vec::new(), Vec::new());
         let uses = Uses::of(decision, catalogue, &splitter);
-        let mut outcomes = vec![OutcomeLits { value: Lit::FALSE, trap: Lit::FALSE }; catalogue.atoms.len()];
+        let mut outcomes = vec![OutcomeLits::FALSE; catalogue.atoms.len()];
         for ((id, atom), uses) in catalogue.atoms.iter().zip(&uses) {
             ids.push(AtomId::new(signals.len()));
             if uses.has_signal {
@@ -114,16 +126,17 @@ impl Split {
         for (id, atom) in catalogue.atoms.iter().filter(|(id, _)| uses[id.index()].is_split) {
             outcomes[id.index()] = splitter.outcome(atom, &outcomes);
         }
-        let terms = decision.outputs.iter().filter_map(|output| match output.value {
-            OutputValue::Term(term) => Some(term),
-            OutputValue::Condition(_) => None,
+        let outputs = decision.outputs.iter().map(|output| match output.value {
+            OutputValue::Term(term) => splitter.output(term, output.ty == Type::Bool),
+            OutputValue::Condition(_) => OutcomeLits::FALSE,
         });
-        let trap = splitter.any_traps(terms);
+        let outputs = outputs.collect();
         let Splitter { table, circuit, leaves, .. } = splitter;
-        let (formula, conditions, outputs, atoms) = Default::default();
-        let mut domain = Decision { formula, conditions, outputs, atoms, ..decision.clone() };
+        let (formula, atoms) = Default::default();
+        let mut domain =
+            Decision { formula, atoms, conditions: Vec::new(), outputs: Vec::new(), ..decision.clone() };
         domain.assumptions.iter_mut().for_each(|it| it.formula = renumbered(&it.formula, &ids));
-        let mut split = Self { domain, signals: Default::default(), circuit, inputs, outcomes, trap };
+        let mut split = Self { domain, signals: Default::default(), circuit, inputs, outcomes, outputs };
         let needed = split.cone(catalogue.atoms.len());
         for (kind, input) in leaves.into_iter().filter(|(_, it)| needed.has(it.value) || needed.has(it.trap))
         {
@@ -136,10 +149,8 @@ impl Split {
     }
 
     fn cone(&self, count: usize) -> Cone {
-        Cone::of(
-            &self.circuit,
-            self.outcomes[..count].iter().flat_map(|it| [it.value, it.trap]).chain([self.trap]),
-        )
+        let outcomes = self.outcomes[..count].iter().chain(&self.outputs);
+        Cone::of(&self.circuit, outcomes.flat_map(|it| [it.value, it.trap]))
     }
 }
 

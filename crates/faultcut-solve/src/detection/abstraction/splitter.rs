@@ -131,10 +131,10 @@ impl<'a> Splitter<'a> {
         OutcomeLits::new(&mut self.circuit, value, trap)
     }
 
-    /// Where any of these terms of the catalogue traps.
-    pub fn any_traps(&mut self, terms: impl Iterator<Item = TermId>) -> Lit {
-        let traps: Vec<Lit> = terms.map(|term| self.trap(self.unnamed[term.index()])).collect();
-        self.circuit.any(traps)
+    /// Where one of the catalogue's terms traps and, if it `is_truth`, where it holds.
+    pub fn output(&self, term: TermId, is_truth: bool) -> OutcomeLits {
+        let term = self.unnamed[term.index()];
+        OutcomeLits { value: if is_truth { self.test(term) } else { Lit::FALSE }, trap: self.trap(term) }
     }
 
     /// Adds a term over evaluated ones, and evaluates it.

@@ -5,7 +5,7 @@
 
 mod prune;
 
-use faultcut_logic::{Catalogue, Decision, FaultClass, FaultSet, Literal, TreeKind};
+use faultcut_logic::{Catalogue, Decision, FaultClass, FaultSet, Literal};
 
 pub use prune::without_each;
 
@@ -74,21 +74,16 @@ pub fn dnf(decision: &Decision, budget: &Budget) -> Result<Vec<Vec<Literal>>, So
 
 fn by_bdd(prover: &mut Prover) -> Result<Vec<Vec<Lit>>, IsopError> {
     let mut domain = DomainBdd::new(prover).ok_or(IsopError::TooMuchWork)?;
-    let result = result(prover);
+    let result = prover.conditions.outputs[0].value;
     let own = is_among(&prover.catalogue.references);
     let terms = domain.sum_of_products(prover.circuit(), result, own, MOST_TERMS)?;
     Ok(if domain.is_exact { terms } else { prune(prover, terms) })
 }
 
-/// Where the prover's decision, which is one formula, is true.
-fn result(prover: &Prover) -> Lit {
-    prover.conditions.outcome(TreeKind::Written, prover.decision.formula.root()).value
-}
-
 /// Takes a true point that no term covers yet, and keeps of it the literals that the proof needs which shows
 /// that they make the decision true. The prover is left with the covered points ruled out.
 fn by_sat(mut prover: Prover) -> Result<Vec<Vec<Lit>>, SolveError> {
-    let result = result(&prover);
+    let result = prover.conditions.outputs[0].value;
     let mut terms = Vec::new();
     while terms.len() <= MOST_TERMS {
         let point = match prover.ask(&[result]) {

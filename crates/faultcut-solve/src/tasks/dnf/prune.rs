@@ -34,7 +34,7 @@ fn afters(circuit: &mut Circuit, lits: &[Lit]) -> Vec<Lit> {
 
 /// A literal is needed if the rest of its term can hold where the decision is false.
 fn make_prime(prover: &mut Prover, terms: &mut [Vec<Lit>]) {
-    let is_false = !super::result(prover);
+    let is_false = !prover.conditions.outputs[0].value;
     let circuit = prover.circuit();
     let needs = |term: &Vec<Lit>| {
         without_each(circuit, term).into_iter().map(|rest| circuit.and(rest, is_false)).collect::<Vec<_>>()

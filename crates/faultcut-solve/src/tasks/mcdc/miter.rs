@@ -51,14 +51,15 @@ impl Miter {
             prover.abstraction.outcomes(&mut circuit, decision.atoms.len(), signal)
         });
         let forms = McdcForm::ALL.map(|form| {
-            let forms =
-                outcomes.each_ref().map(|(atoms, _)| FormLits::new(&mut circuit, decision, form, atoms));
+            let forms = outcomes.each_ref().map(|it| FormLits::new(&mut circuit, decision, form, &it.atoms));
             FormMiter::new(&mut circuit, form, forms)
         });
-        sat.add_units(
-            &circuit,
-            forms[0].copies.iter().zip(outcomes).flat_map(|(it, (_, trap))| [!it.trap, !trap]),
-        );
+        let traps = outcomes
+            .iter()
+            .flat_map(|it| &it.outputs)
+            .map(|output| output.trap)
+            .filter(|&trap| trap != Lit::FALSE);
+        sat.add_units(&circuit, forms[0].copies.iter().map(|it| it.trap).chain(traps).map(|trap| !trap));
         let levels = copies[0].1.restrictions.iter().zip(&copies[1].1.restrictions);
         let restrictions = levels.map(|(first, second)| [&first[..], second].concat()).collect();
         let (clauses, masking_contexts) =
