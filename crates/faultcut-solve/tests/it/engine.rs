@@ -5,15 +5,15 @@ use faultcut_solve::{Budget, Effort, Request, SolveError, Stop, generate};
 use faultcut_testkit::{Shape, detection_table, domain};
 use fixedbitset::FixedBitSet;
 
-fn listed() -> Request<'static> {
+pub fn listed() -> Request<'static> {
     crate::request(Budget::default())
 }
 
-fn searched() -> Request<'static> {
+pub fn searched() -> Request<'static> {
     crate::request(Budget { most_listed: 0, effort: Effort::Quick, ..Budget::default() })
 }
 
-fn solve(decision: &Decision, faults: FaultSet, request: &Request) -> (Catalogue, Suite) {
+pub fn solve(decision: &Decision, faults: FaultSet, request: &Request) -> (Catalogue, Suite) {
     let catalogue = Catalogue::new(decision, faults, None);
     let suite =
         generate(decision, &catalogue, request).unwrap_or_else(|error| panic!("{}: {error}", decision.text));
@@ -21,7 +21,7 @@ fn solve(decision: &Decision, faults: FaultSet, request: &Request) -> (Catalogue
 }
 
 /// The fewest inputs that hit every set, by trying every choice.
-fn true_minimum(sets: &[Vec<bool>]) -> usize {
+pub fn true_minimum(sets: &[Vec<bool>]) -> usize {
     fn hits(sets: &[&Vec<usize>], barred: &mut Vec<usize>, size: usize) -> bool {
         let mut used: Vec<usize> = Vec::new();
         let apart = sets.iter().filter(|set| {
