@@ -11,7 +11,7 @@ use crate::report::{Comparison, FaultCounts, Functions, Head, Score, StrategyRep
 use crate::{Problem, Subject};
 
 /// The size and the scores of the smallest suite for each preset, and of each strategy of the literature. If
-/// `options` chooses other faults than a preset, those are a third target.
+/// `options` chooses other faults than those or the default, those are a third target.
 ///
 /// ```
 /// use faultcut::{Options, Subject, compare};
@@ -27,7 +27,8 @@ pub fn compare(subject: &Subject, options: &Options) -> Result<Comparison, Probl
     let bare = catalogue_and_dnf(decision, FaultSet::NONE, &options.budget)?;
     let mut head = Head::new(subject, &bare);
     let mut choices = vec![FaultSet::GENERAL, FaultSet::DNF];
-    choices.extend(Some(options.faults).filter(|it| *it != FaultSet::NONE && !choices.contains(it)));
+    let is_own = |it: &FaultSet| ![FaultSet::NONE, FaultSet::default()].contains(it) && !choices.contains(it);
+    choices.extend(Some(options.faults).filter(is_own));
     let catalogue = |faults: FaultSet| {
         catalogue_with(decision, faults, bare.dnf().filter(|_| faults.needs_dnf()).as_deref())
             .map_err(|error| solver_problem(error, decision))

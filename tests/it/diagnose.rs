@@ -16,7 +16,7 @@ fn run(spec: &str, table: &str) -> Ran {
 /// Plants each detectable mutant in turn, and runs the decision's suite on it.
 fn check_every_mutant(decision: Decision) {
     let (subject, options) = (Subject::from(decision.clone()), Options::default());
-    let catalogue = Catalogue::new(&decision, FaultSet::GENERAL, None);
+    let catalogue = Catalogue::new(&decision, FaultSet::STANDARD, None);
     let tests: Vec<Vec<Value>> =
         generate(&subject, &options).unwrap().tests.into_iter().map(|test| test.inputs.values).collect();
     let rows: Vec<Vec<_>> = tests.iter().map(|test| test.iter().copied().map(Some).collect()).collect();

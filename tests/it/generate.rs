@@ -46,7 +46,7 @@ D1: a && b
   3  T  F  false
   4  T  T  true
 
-4 tests, proven minimal: all 21 faults detected, 4 equivalent (faults: general)
+4 tests, proven minimal: all 21 faults detected, 4 equivalent (faults: standard)
 ";
     assert_eq!(faultcut(&["generate", "-e", "a && b"]).stdout, expected);
 }

@@ -38,7 +38,7 @@ fn scored(subject: &Subject, rows: &[Row]) -> ScoreReport {
 }
 
 fn check_against_brute_force(decision: Decision, random: &mut fastrand::Rng) {
-    let (points, catalogue) = (domain(&decision), Catalogue::new(&decision, FaultSet::GENERAL, None));
+    let (points, catalogue) = (domain(&decision), Catalogue::new(&decision, FaultSet::STANDARD, None));
     let detects = detection_table(&decision, &catalogue, &points);
     let openness = random.f32() * 0.7;
     let mut row = || {

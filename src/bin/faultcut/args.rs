@@ -51,7 +51,7 @@ impl SelectionArgs {
 /// The choice of faults, and how hard to work on them.
 #[derive(clap::Args)]
 pub struct FaultArgs {
-    /// Presets (general, dnf), class names or the papers' codes, with commas between; or none [default: general]
+    /// Presets (standard, general, values, common, dnf), class names or the papers' codes, with commas between; or none [default: standard]
     #[arg(long, value_name = "LIST", help_heading = "Faults")]
     pub faults: Option<FaultSet>,
     /// Add a mutant of your own, such as the decision's previous version (repeatable)

@@ -200,7 +200,7 @@ impl fmt::Display for FaultSet {
 
 impl Default for FaultSet {
     fn default() -> Self {
-        Self::GENERAL
+        Self::STANDARD
     }
 }
 

@@ -7,7 +7,6 @@ mod engine;
 mod explaining;
 mod layering;
 mod mcdc;
-mod routines;
 mod space;
 mod steps;
 mod stopping;
