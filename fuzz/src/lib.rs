@@ -21,8 +21,9 @@ pub fn check(text: &str, notation: Notation) {
 
 /// An edit replaces whole characters of the text. Only some are made, to keep each run short.
 fn check_edits(decision: &Decision, text: &str) {
-    let catalogue = Catalogue::new(decision, FaultSet::GENERAL, None);
+    let catalogue = Catalogue::new(decision, FaultSet::STANDARD, None);
     for (id, _) in catalogue.iter().step_by(catalogue.len() / 20 + 1) {
+        assert!(!catalogue.change(decision, id).is_empty());
         let edit = catalogue.specification_edit(decision, id, text);
         assert!(edit.is_none_or(|edit| text.get(edit.start..edit.end).is_some_and(|old| !old.is_empty())));
     }
@@ -30,13 +31,18 @@ fn check_edits(decision: &Decision, text: &str) {
 
 /// Evaluation panics on a decision whose sorts do not fit together, and so does printing.
 fn check_decision(decision: &Decision) {
-    let values = decision.inputs.iter().map(|input| match input.ty {
-        Type::Bool => Value::Bool(true),
-        Type::Int(int) => Value::Int(int.high),
-        Type::Float(float) => Value::Float(float.finite_ends().1),
-        Type::Enum(..) | Type::Text(_) => Value::Int(0),
-    });
-    assert_eq!(decision.atoms.evaluate(&values.collect::<Vec<_>>()).len(), decision.atoms.len());
-    assert!(!decision.printer().formula(&decision.formula).is_empty());
+    for is_high in [false, true] {
+        let values = decision.inputs.iter().map(|input| match input.ty {
+            Type::Bool => Value::Bool(is_high),
+            Type::Int(int) => Value::Int(if is_high { int.high } else { int.low }),
+            Type::Float(float) => {
+                Value::Float(if is_high { float.finite_ends().1 } else { float.finite_ends().0 })
+            }
+            Type::Enum(..) | Type::Text(_) => Value::Int(0),
+        });
+        let results = decision.evaluate(&values.collect::<Vec<_>>()).unwrap_or_default();
+        assert!(decision.outputs.iter().zip(results).all(|(output, value)| output.ty.admits(value)));
+    }
+    assert!(decision.conditions.is_empty() || !decision.printer().formula(&decision.formula).is_empty());
     assert!(!decision.text.contains(['\n', '\r']));
 }

@@ -7,6 +7,7 @@
 mod ambiguity;
 mod assemble;
 mod ast;
+mod choice;
 mod error;
 mod infer;
 pub mod limits;

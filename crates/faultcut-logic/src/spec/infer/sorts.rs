@@ -187,7 +187,7 @@ impl Inference<'_> {
         for (at, node) in
             nodes.iter().enumerate().filter(|(_, node)| matches!(node.form(), Some(Form::Use(_))))
         {
-            node.operands().for_each(|root| sorts[at].own = sorts[root].own);
+            node.operands().for_each(|root| sorts[at].own = sorts[root].wanted);
         }
         sorts
     }

@@ -1,5 +1,7 @@
 //! Turns the typed nodes of an expansion into operations.
 
+use std::mem::replace;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -216,16 +218,20 @@ impl<'a> GraphBuilder<'a> {
         })
     }
 
+    /// What the columns of rules share belongs to none of them.
     fn give_owners(&mut self) {
-        let operations = &mut self.graph.operations;
+        let live = self.graph.live(self.expansion.outputs.iter().map(|&(_, root)| self.built[root]));
+        let (operations, mut is_given) = (&mut self.graph.operations, vec![false; live.len()]);
         for at in (0..operations.len()).rev() {
             for position in 0..operations[at].operands.len() {
-                let parent = &operations[at];
+                let (parent, operand) = (&operations[at], operations[at].operands[position].index());
                 let is_index = position == 0 && matches!(parent.operator, Operator::Lookup(_));
-                let (operand, owner) =
-                    (parent.operands[position], parent.used().filter(|_| !is_index).or(parent.owner));
-                let known = &mut operations[operand.index()].owner;
-                *known = owner.or(*known);
+                let owner = parent.used().filter(|_| !is_index).or(parent.owner);
+                if live[at] || !live[operand] {
+                    let (known, was_given) =
+                        (&mut operations[operand].owner, replace(&mut is_given[operand], true));
+                    *known = owner.filter(|_| !was_given || *known == owner);
+                }
             }
         }
     }

@@ -5,6 +5,7 @@ use crate::Kind;
 use crate::edit::{Expression, Spanned, Spans};
 use crate::spec::ast::Infix::{Bitwise, Compare, Logical, Requires};
 use crate::spec::ast::{Expr, ExprKind, Form, Level, Prefix};
+use crate::spec::parse::cursor::Cursor;
 use crate::spec::parse::heading::Keyword;
 use crate::spec::parse::lexer::Token;
 use crate::spec::resolve::Expansion;
@@ -13,10 +14,14 @@ use crate::spec::resolve::Expansion;
 pub fn of(expansion: &Expansion, kinds: &[Kind], origins: &[usize], text: &str) -> Spans {
     let nodes = &expansion.nodes[..expansion.outputs.iter().map(|&(_, root)| root + 1).max().unwrap_or(0)];
     let (slots, is_open, mut spans) = (slots(expansion, kinds), open_ends(nodes), Spans::default());
+    let has_conditional = nodes.iter().any(Expr::is_conditional);
     let expression = |at: usize| {
         let (inner, outer, least) = (nodes[at].inner?, nodes[at].span, slots[at].map(|level| level as u8));
+        // At the start of a branch, `x = 1` would be refused as an assignment.
+        let is_assignment = has_conditional && Cursor::new(text, inner.start()).at_assignment();
+        let level = level(nodes, at, &kinds[at], inner.of(text));
         let precedence =
-            if is_open[at] { Level::Conditional } else { level(nodes, at, &kinds[at], inner.of(text)) } as u8;
+            if is_open[at] || is_assignment { level.min(Level::Conditional) } else { level } as u8;
         Some(Expression { inner, outer, precedence, least, repeatable: true })
     };
     let mut positions = vec![None; nodes.len()];

@@ -128,7 +128,7 @@ impl Parser<'_, '_> {
                 Heading::Declaration(keyword) => {
                     draft.declarations.extend(self.declaration(keyword, &mut draft.errors))
                 }
-                Heading::Block(..) if let Some(declared) = self.enumeration() => {
+                Heading::Block(..) if let Some(declared) = self.enumeration(&mut draft.errors) => {
                     draft.declarations.push(declared)
                 }
                 _ if self.at_output(draft) => self.statement(Self::outputs, draft),

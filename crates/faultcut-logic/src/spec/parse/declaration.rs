@@ -6,7 +6,7 @@ use super::lexer::Token;
 use super::operands::int_kind;
 use super::{Parser, expression, numeral};
 use crate::spec::ast::{Body, Declaration, ExprKind, Form, Name, WrittenType};
-use crate::spec::error::Result;
+use crate::spec::error::{Failure, Result};
 use crate::spec::limits::{DIGITS, Limit};
 use crate::spec::{Notation, ambiguity};
 use crate::{FloatFormat, Relation};
@@ -131,17 +131,27 @@ impl Parser<'_, '_> {
     }
 
     /// Reads a line such as `enum Advisory { CLIMB, HOLD }`, if one stands here. With one name it is a block.
-    pub(super) fn enumeration(&mut self) -> Option<Declaration> {
+    pub(super) fn enumeration(&mut self, errors: &mut Vec<Failure>) -> Option<Declaration> {
         let start = self.cursor;
         self.cursor.eat_word("enum").then_some(())?;
         if self.cursor.at_name() {
             self.cursor.advance();
         }
-        let members = self.members().ok().filter(|members| members.len() > 1);
-        if members.is_none() {
-            self.cursor = start;
+        // No block has a comma after its first word.
+        let is_list = self.cursor.past_line_ends().peek().past_line_ends().peek().token == Token::Comma;
+        match self.members() {
+            Ok(members) if is_list || members.len() > 1 => {
+                Some(Declaration::Var(Vec::new(), WrittenType::Enum(members)))
+            }
+            Err(error) if is_list => {
+                errors.push(error);
+                Some(Declaration::Unreadable(self.skip_statement(start.peek(), false)))
+            }
+            _ => {
+                self.cursor = start;
+                None
+            }
         }
-        members.map(|members| Declaration::Var(Vec::new(), WrittenType::Enum(members)))
     }
 
     fn members(&mut self) -> Result<Vec<(Name, Option<Body>)>> {

@@ -8,63 +8,19 @@ use super::cursor::Cursor;
 use super::lexer::Token;
 use super::numeral;
 use super::operands::{Function, Operands};
+use super::pending::{Pending, Stack};
 use super::quote::{plain_word, quote_string, unquote_string};
 use crate::spec::Notation;
 use crate::spec::ambiguity;
 use crate::spec::ast::{Ast, Body, Constant, Infix, Level, Name, Prefix};
-use crate::spec::error::{Failure, Result, Span};
-use crate::spec::limits::Limit;
+use crate::spec::error::{Result, Span};
 use crate::{Arithmetic, Connective, Unary};
-
-/// An operator or an opening bracket whose operands are not all read yet.
-#[derive(Clone, Copy, Debug)]
-enum Pending {
-    Prefix(Prefix),
-    Infix(Infix),
-    /// `in` before a range, and whether it is `not in`.
-    In(bool),
-    /// The dots of a range, and whether they are `..=`.
-    Range(bool),
-    Group,
-    /// A call, and how many arguments have begun.
-    Call(Function, usize),
-    /// A set, its `in`, whether that is `not in`, and how many items have ended.
-    Set(Span, bool, usize),
-    /// The index into this table.
-    Index(Name),
-    /// The test after an `if`. It is a bracket, which `then` closes.
-    If,
-    /// The branch after a `then`, which `else` closes.
-    Then,
-    /// The branch after a `?`, which `:` closes.
-    Question,
-    /// The last branch of a conditional, which goes on as far as it can.
-    Else,
-}
-
-impl Pending {
-    fn level(self) -> Level {
-        match self {
-            Self::Group | Self::Call(..) | Self::Set(..) | Self::Index(_) => Level::Bracket,
-            Self::If | Self::Then | Self::Question => Level::Bracket,
-            Self::Else => Level::Conditional,
-            Self::Infix(infix) => infix.level(),
-            Self::In(..) => Level::Compare,
-            Self::Range(..) => Level::Range,
-            Self::Prefix(_) => Level::Prefix,
-        }
-    }
-
-    fn nests(self) -> bool {
-        matches!(self.level(), Level::Bracket | Level::Prefix)
-    }
-}
 
 /// Reads the expression at the cursor, and stops at the first token that cannot go on with it.
 pub fn parse(cursor: &mut Cursor, ast: &mut Ast, notation: Notation) -> Result<Body> {
     cursor.set_algebra(notation == Notation::Algebra);
     let operands = Operands::new(cursor.text, ast);
-    let body = Parser { cursor, operands, pending: Vec::new(), depth: 0, brackets: 0, questions: 0 }.run();
+    let body = Parser { cursor, operands, pending: Stack::default() }.run();
     cursor.set_algebra(false);
     body
 }
@@ -72,11 +28,7 @@ pub fn parse(cursor: &mut Cursor, ast: &mut Ast, notation: Notation) -> Result<B
 struct Parser<'a, 'p> {
     cursor: &'p mut Cursor<'a>,
     operands: Operands<'p>,
-    pending: Vec<(Pending, Span)>,
-    /// How many of `pending` nest, how many are brackets, and how many wait for a `:`.
-    depth: usize,
-    brackets: usize,
-    questions: usize,
+    pending: Stack,
 }
 
 impl Parser<'_, '_> {
@@ -90,7 +42,7 @@ impl Parser<'_, '_> {
         self.apply_above(Level::Bracket)?;
         match self.pending.last() {
             None => Ok(self.operands.finish()),
-            Some(&(bracket, open)) => Err(self.unclosed(bracket, open)),
+            Some(&(bracket, open)) => Err(bracket.unclosed(open, self.cursor)),
         }
     }
 
@@ -99,7 +51,7 @@ impl Parser<'_, '_> {
         loop {
             self.continue_line(true);
             if let Some(table) = self.table()? {
-                self.push(Pending::Index(table), table.span)?;
+                self.pending.push(Pending::Index(table), table.span)?;
                 continue;
             }
             let pending = match self.cursor.token {
@@ -115,21 +67,21 @@ impl Parser<'_, '_> {
                 Token::Word if !self.cursor.algebra && self.cursor.peek().token == Token::Open => {
                     let function = Function::named(self.cursor.text, self.cursor.span)?;
                     let span = self.cursor.advance().to(self.cursor.advance());
-                    self.push(Pending::Call(function, 1), span)?;
+                    self.pending.push(Pending::Call(function, 1), span)?;
                     continue;
                 }
                 _ => return self.leaf(),
             };
             let span = self.cursor.advance();
-            self.push(pending, span)?;
+            self.pending.push(pending, span)?;
         }
     }
 
     /// Goes on to the next line where the expression does. While a `?` waits for its `:`, a colon on that line
     /// ends no name.
     fn continue_line(&mut self, wants_operand: bool) {
-        self.cursor.continue_line(wants_operand || self.brackets > 0);
-        if self.questions > 0 {
+        self.cursor.continue_line(wants_operand || self.pending.brackets > 0);
+        if self.pending.questions > 0 {
             let next = self.cursor.past_line_ends();
             if next.token == Token::Colon || next.token.is_infix() || wants_operand {
                 *self.cursor = next;
@@ -189,13 +141,15 @@ impl Parser<'_, '_> {
             self.continue_line(false);
             match self.cursor.token {
                 Token::Prime => self.operands.prefix(Prefix::Not, self.cursor.advance()),
-                Token::Close | Token::CloseBrace | Token::CloseBracket if self.brackets > 0 => {
+                Token::Close | Token::CloseBrace | Token::CloseBracket if self.pending.brackets > 0 => {
                     self.close()?
                 }
-                _ if self.brackets > 0 && (self.cursor.token == Token::Colon || self.cursor.at_branch()) => {
+                _ if self.pending.brackets > 0
+                    && (self.cursor.token == Token::Colon || self.cursor.at_branch()) =>
+                {
                     return self.branch();
                 }
-                Token::Comma if self.brackets > 0 => {
+                Token::Comma if self.pending.brackets > 0 => {
                     if self.comma()? {
                         return Ok(true);
                     }
@@ -241,7 +195,7 @@ impl Parser<'_, '_> {
         self.apply_above(Level::Conditional)?;
         self.operands.branch();
         let span = self.cursor.advance();
-        self.push(Pending::Question, span).map(|()| true)
+        self.pending.push(Pending::Question, span).map(|()| true)
     }
 
     /// Takes a `then`, an `else` or a `:`, if the innermost bracket waits for it.
@@ -253,12 +207,12 @@ impl Parser<'_, '_> {
             Some(&(Pending::Question, span)) if self.cursor.token == Token::Colon => (Pending::Else, span),
             _ => return Ok(false),
         };
-        self.pop();
+        self.pending.pop();
         self.operands.branch();
         self.cursor.advance();
         self.continue_line(true);
         refuse_assignment(self.cursor)?;
-        self.push(next, span).map(|()| true)
+        self.pending.push(next, span).map(|()| true)
     }
 
     fn check_arrow(&self) -> Result<()> {
@@ -278,7 +232,7 @@ impl Parser<'_, '_> {
         let level = infix.level();
         self.apply_while(|top| top > level || top == level && level != Level::Implies)?;
         self.operands.count(infix);
-        self.push(Pending::Infix(infix), span).map(|()| true)
+        self.pending.push(Pending::Infix(infix), span).map(|()| true)
     }
 
     fn membership(&mut self) -> Result<bool> {
@@ -291,7 +245,7 @@ impl Parser<'_, '_> {
         let (open, is_set) = (self.cursor.span, self.cursor.eat(Token::OpenBrace));
         let (pending, span) =
             if is_set { (Pending::Set(span, negated, 0), open) } else { (Pending::In(negated), span) };
-        self.push(pending, span).map(|()| true)
+        self.pending.push(pending, span).map(|()| true)
     }
 
     /// Takes the dots if they belong to an `in`. Those of a `var` line end the expression.
@@ -302,7 +256,7 @@ impl Parser<'_, '_> {
         }
         let inclusive = self.cursor.token == Token::Through;
         let span = self.cursor.advance();
-        self.push(Pending::Range(inclusive), span).map(|()| true)
+        self.pending.push(Pending::Range(inclusive), span).map(|()| true)
     }
 
     /// Ends an argument or a set's item. False if no other follows.
@@ -320,7 +274,7 @@ impl Parser<'_, '_> {
                 *items += 1;
             }
             Some((Pending::Call(_, arguments), _)) => *arguments += 1,
-            Some(&mut (bracket, open)) => return Err(self.unclosed(bracket, open)),
+            Some(&mut (bracket, open)) => return Err(bracket.unclosed(open, self.cursor)),
             None => return Ok(false),
         }
         *self.cursor = next;
@@ -329,7 +283,7 @@ impl Parser<'_, '_> {
 
     fn close(&mut self) -> Result<()> {
         self.apply_above(Level::Bracket)?;
-        let Some((bracket, open)) = self.pop() else { return Ok(()) };
+        let Some((bracket, open)) = self.pending.pop() else { return Ok(()) };
         let span = open.to(self.cursor.span);
         match (bracket, self.cursor.token) {
             (Pending::Group, Token::Close) => self.operands.group(span),
@@ -341,49 +295,10 @@ impl Parser<'_, '_> {
                 self.operands.close_set(operator, negated, span);
             }
             (Pending::Index(table), Token::CloseBracket) => self.operands.lookup(table, span),
-            _ => return Err(self.unclosed(bracket, open)),
+            _ => return Err(bracket.unclosed(open, self.cursor)),
         }
         self.cursor.advance();
         Ok(())
-    }
-
-    /// The error for what stands at the cursor, where the `bracket` at `open` should end.
-    fn unclosed(&self, bracket: Pending, open: Span) -> Failure {
-        const CONDITIONAL: &str = "a conditional is `if c then a else b`, or `c ? a : b`; \
-                                   write a condition alone, and `if a then b` as `a -> b`";
-        let (opener, closer) = match bracket {
-            Pending::If => ("if", "then"),
-            Pending::Then => ("if", "else"),
-            Pending::Question => ("?", ":"),
-            Pending::Set(..) => ("{", "}"),
-            Pending::Index(_) => ("[", "]"),
-            _ => ("(", ")"),
-        };
-        let is_conditional = matches!(bracket, Pending::If | Pending::Then | Pending::Question);
-        let is_end = matches!(self.cursor.token, Token::Newline | Token::End | Token::Semicolon);
-        if !is_end && !matches!(self.cursor.token, Token::Close | Token::CloseBrace) {
-            unexpected(self.cursor, &format!("an operator or `{closer}`"))
-        } else if is_conditional {
-            open.error(format!("this `{opener}` has no `{closer}`")).help(CONDITIONAL)
-        } else {
-            open.error(format!("this `{opener}` is not closed")).help(format!("add the matching `{closer}`"))
-        }
-    }
-
-    fn push(&mut self, pending: Pending, span: Span) -> Result<()> {
-        self.depth += usize::from(pending.nests());
-        self.brackets += usize::from(pending.level() == Level::Bracket);
-        self.questions += usize::from(matches!(pending, Pending::Question));
-        self.pending.push((pending, span));
-        Limit::NESTING.check(self.depth, span)
-    }
-
-    fn pop(&mut self) -> Option<(Pending, Span)> {
-        self.pending.pop().inspect(|(pending, _)| {
-            self.depth -= usize::from(pending.nests());
-            self.brackets -= usize::from(pending.level() == Level::Bracket);
-            self.questions -= usize::from(matches!(pending, Pending::Question));
-        })
     }
 
     fn apply_above(&mut self, level: Level) -> Result<()> {
@@ -392,7 +307,7 @@ impl Parser<'_, '_> {
 
     fn apply_while(&mut self, applies: impl Fn(Level) -> bool) -> Result<()> {
         while self.pending.last().is_some_and(|(top, _)| applies(top.level())) {
-            match self.pop() {
+            match self.pending.pop() {
                 Some((Pending::Prefix(prefix), span)) => self.operands.prefix(prefix, span),
                 Some((Pending::Infix(infix), span)) => self.operands.infix(infix, span)?,
                 Some((Pending::Else, span)) => self.operands.conditional(span),

@@ -10,6 +10,7 @@ pub mod heading;
 pub mod lexer;
 pub mod numeral;
 mod operands;
+mod pending;
 pub mod quote;
 mod requirement;
 mod rules;
@@ -118,7 +119,7 @@ impl<'a, 'p> Parser<'a, 'p> {
                     file.errors
                         .push(self.cursor.advance().error("this `}` closes no block").help("remove it"));
                 }
-                Heading::Block(..) if let Some(declared) = self.enumeration() => {
+                Heading::Block(..) if let Some(declared) = self.enumeration(&mut file.errors) => {
                     file.declarations.push(declared)
                 }
                 heading => drafts.push(self.decision(heading)),

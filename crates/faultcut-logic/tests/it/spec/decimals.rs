@@ -45,6 +45,13 @@ fn a_shared_let_of_literals_suits_each_float_that_it_meets() {
 }
 
 #[test]
+fn a_let_that_only_names_another_has_the_format_that_it_meets() {
+    let names = Vec::from_iter((0..300).map(|at| format!("let k{} = k{at}", at + 1))).join("\n");
+    let text = format!("var s: f32; var d: f64; let k0 = 0.1\n{names}\ns == k300 && d == k0");
+    assert_eq!(results(&text, "s=0.1 d=0.1"), "true");
+}
+
+#[test]
 fn an_undeclared_input_is_a_decimal_beside_one_unless_it_is_a_factor() {
     assert_eq!(types("var pay: decimal(2); pay - tax > limit"), "decimal(2), decimal(2), decimal(2)");
     assert_eq!(types("var pay: decimal(2); pay * count / parts > 0 && m > 1"), "decimal(2), int, int, int");

@@ -1,6 +1,6 @@
 //! What faults are placed by: the text, the owner and the sharing of each operation.
 
-use faultcut_logic::{Operation, Operator};
+use faultcut_logic::{Catalogue, FaultSet, KillMatrix, Operation, Operator};
 
 use super::*;
 
@@ -65,4 +65,51 @@ fn each_condition_has_its_place_in_the_text() {
         Vec::from_iter(decision.conditions.iter().map(place)),
         ["a || b", "v > 1 && (c ? !d : x < 2)", "c", "!d", "x < 2", "e -> f"]
     );
+}
+
+#[test]
+fn a_rule_belongs_to_a_let_only_if_nothing_else_shares_it() {
+    let lets = "let p, q = rules first { when a then 1, 2; otherwise 3, 4 }\n";
+    let leaves = |rest| written(&format!("{lets}{rest}"), |it| it.operands.is_empty()).join(" ");
+    assert_eq!(leaves("q + q"), "a@q 2@q 4@q");
+    assert_eq!(leaves("p + q"), "a 1@p 3@p 2@q 4@q");
+    assert!(leaves("p + p; assume q > 0").starts_with("a@p 1@p 3@p 2@q"));
+}
+
+#[test]
+fn the_edit_of_a_fault_in_any_condition_has_that_fault() {
+    for text in [
+        "let v = if a || x > 0 then 1 else 2\nD: v + v > 2 && b",
+        "D: b && if a then c && x = 1 else x < 1 || c",
+        "D: x > 0 && !a ? b ^ c : !(a && c)",
+        "D: (a ? b : c) || x > (b && c ? 0 : 1) + 1",
+        "D: x > 1 -> a || x < if b then 1 else 2",
+        "D { output p: a && b; output q: p || c ? x : 2 }",
+        "let v = a && b ? 1 : 2; assume v == 2 || c; D: v > x",
+        "D { output p, q: rules any {\n when a && x = 1 then 1, b && x = 2\n when c or\n b then x, a\n else 0, c } }",
+    ] {
+        let text = format!("var a, b, c: bool; var x: int in 0..=2\n{text}");
+        let original = decision(&text);
+        let (catalogue, points) =
+            (Catalogue::new(&original, FaultSet::GENERAL, None), faultcut_testkit::domain(&original));
+        let matrix = KillMatrix::new(&original, &catalogue, &points);
+        let edits = catalogue
+            .iter()
+            .filter_map(|(id, _)| Some((id, catalogue.specification_edit(&original, id, &text)?)));
+        let checked = edits.inspect(|(id, edit)| {
+            let edited = [&text[..edit.start], &edit.text, &text[edit.end..]].concat();
+            let mutant = decision(&edited);
+            for (at, point) in points.iter().enumerate() {
+                let pairs = original
+                    .inputs
+                    .iter()
+                    .zip(point)
+                    .map(|(it, &value)| format!("{}={}", it.name, it.ty.spell(value)));
+                let inputs = Vec::from_iter(pairs).join(" ");
+                let differs = results_of(&mutant, &inputs) != results_of(&original, &inputs);
+                assert_eq!(matrix.detects(*id, at), differs, "{edited} on {inputs}");
+            }
+        });
+        assert!(checked.count() > 5, "{text}");
+    }
 }

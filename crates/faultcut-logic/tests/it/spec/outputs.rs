@@ -173,6 +173,7 @@ fn a_doubtful_outcome_or_output_is_refused() {
         ("B { output p: a; output p: b }", "p", "declared twice"),
         ("B { output p: a; b }", "b", "only one decision"),
         ("B { output p = a }", "=", "expected `:`"),
+        ("enum Advice { UP, 2 }; a", "2", "expected a name"),
         ("var m: enum { A = 1, B = 0, C }; m == A", "C", "the value 1 twice"),
     ]);
 }
