@@ -1,4 +1,4 @@
-//! `compare`: every strategy on one decision, each scored against both presets.
+//! `compare`: every strategy on one decision, each scored against each choice of faults.
 
 use faultcut_logic::{Catalogue, FaultSet, Test};
 use faultcut_solve::{Limit, SolveError, Strategy, catalogue_with, pick};
@@ -10,8 +10,9 @@ use crate::analysis::Analysis;
 use crate::report::{Comparison, FaultCounts, Functions, Head, Score, StrategyReport};
 use crate::{Problem, Subject};
 
-/// The size and the scores of the smallest suite for each preset, and of each strategy of the literature. If
-/// `options` chooses other faults than those or the default, those are a third target.
+/// The size and the scores of the smallest suite for `general` and for `dnf`, and of each strategy of the literature.
+/// If `options` chooses other faults than those or the default, those are a third target. A decision that is not one
+/// true/false formula has no DNF, and gets only the smallest suite for the chosen faults.
 ///
 /// ```
 /// use faultcut::{Options, Subject, compare};
@@ -24,11 +25,19 @@ use crate::{Problem, Subject};
 /// ```
 pub fn compare(subject: &Subject, options: &Options) -> Result<Comparison, Problem> {
     let decision = &subject.decision;
-    let bare = catalogue_and_dnf(decision, FaultSet::NONE, &options.budget)?;
+    let (bare, refusal) = match catalogue_and_dnf(decision, FaultSet::NONE, &options.budget) {
+        Err(problem) if !decision.is_formula() => {
+            (Catalogue::new(decision, FaultSet::NONE, None), Some(problem.message))
+        }
+        bare => (bare?, None),
+    };
     let mut head = Head::new(subject, &bare);
     let mut choices = vec![FaultSet::GENERAL, FaultSet::DNF];
     let is_own = |it: &FaultSet| ![FaultSet::NONE, FaultSet::default()].contains(it) && !choices.contains(it);
     choices.extend(Some(options.faults).filter(is_own));
+    if refusal.is_some() {
+        choices = vec![options.faults];
+    }
     let catalogue = |faults: FaultSet| {
         catalogue_with(decision, faults, bare.dnf().filter(|_| faults.needs_dnf()).as_deref())
             .map_err(|error| solver_problem(error, decision))
@@ -49,7 +58,15 @@ pub fn compare(subject: &Subject, options: &Options) -> Result<Comparison, Probl
             ..scored("minimal", &suite.tests)?
         });
     }
+    let refused = |strategy: Strategy, why| StrategyReport {
+        refused: Some(why),
+        ..StrategyReport::new(strategy.name())
+    };
     for strategy in Strategy::ALL {
+        if let Some(why) = &refusal {
+            strategies.push(refused(strategy, why.clone()));
+            continue;
+        }
         strategies.push(match pick(decision, &bare, strategy, &options.budget) {
             Ok(picked) => {
                 let mut analysis = analyse(subject, &bare, strategy, picked)?;
@@ -57,7 +74,7 @@ pub fn compare(subject: &Subject, options: &Options) -> Result<Comparison, Probl
                 scored(strategy.name(), &analysis.suite().tests)?
             }
             Err(SolveError::Limit(limit @ (Limit::Points | Limit::Uncountable))) => {
-                StrategyReport { refused: Some(limit.to_string()), ..StrategyReport::new(strategy.name()) }
+                refused(strategy, limit.to_string())
             }
             Err(error) => return Err(solver_problem(error, decision)),
         });

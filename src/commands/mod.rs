@@ -34,7 +34,9 @@ fn solver_problem(error: SolveError, decision: &Decision) -> Problem {
     let problem = Problem::new(error.to_string());
     match error {
         SolveError::EmptyDomain { assumptions } => empty_domain(&assumptions, decision),
-        SolveError::AlwaysTraps => problem.help("look at its divisions, shifts and `requires` conditions"),
+        SolveError::AlwaysTraps => {
+            problem.help("look at its divisions, shifts, tables, rules and `requires` conditions")
+        }
         SolveError::Limit(limit) => Problem::new(limit.to_string()).help(limit.help()),
         SolveError::Stopped => Problem::stopped(),
         SolveError::Unsettled(_) => Problem { status: Status::Incomplete, ..problem },

@@ -20,7 +20,7 @@ pub struct Options {
     pub mcdc: Option<McdcForm>,
     /// How hard to search, and what may end the search early.
     pub budget: Budget,
-    /// Whether the suite must also hold the two ends of each written range.
+    /// Whether the suite must also try the two ends of each written range, and each value of an enum where it decides.
     pub boundaries: bool,
     /// Whether to report, for each test, the faults that only it detects.
     pub reasons: bool,

@@ -1,6 +1,7 @@
 //! What users give: specifications, source code, tables of tests and waivers, and the choice among their decisions.
 
 mod file;
+mod fingerprint;
 mod provenance;
 mod selection;
 #[cfg(feature = "source")]
@@ -12,6 +13,7 @@ pub(crate) mod text;
 mod waiver;
 
 pub use file::{display_name, read_file};
+pub(crate) use fingerprint::Fingerprints;
 pub use provenance::Provenance;
 pub(crate) use provenance::{InputHash, as_map};
 pub use selection::{Selection, Shard};
@@ -19,5 +21,5 @@ pub use source_summary::SourceSummary;
 pub(crate) use subject::NO_FILE;
 pub use subject::{Reading, Subject};
 pub use table::TestTable;
+pub(crate) use waiver::CheckedWaivers;
 pub use waiver::Waivers;
-pub(crate) use waiver::{CheckedWaivers, Fingerprints};

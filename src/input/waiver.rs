@@ -5,14 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use faultcut_logic::{Catalogue, Decision, Lines, MutantId, MutantLabel, Term, Verdict};
+use faultcut_logic::{Catalogue, Decision, Lines, MutantId, MutantLabel, Verdict};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
 use toml::Spanned;
 
 use crate::Problem;
+use crate::input::Fingerprints;
 use crate::input::text::specification_text;
 
 /// The waivers of one file. The default has none.
@@ -155,32 +155,5 @@ impl Waiver {
             Verdict::Survived => return Ok(()),
         };
         Err(self.refusal(reason).help(help))
-    }
-}
-
-/// The fingerprints of one decision's faults. Layout, comments and other decisions do not bear on them.
-pub(crate) struct Fingerprints(Sha256);
-
-impl Fingerprints {
-    pub fn new(decision: &Decision) -> Self {
-        let printer = decision.printer();
-        let assumptions = decision.assumptions.iter().map(|assumption| &assumption.formula);
-        let mutants = decision.mutant_formulas(&mut decision.atoms.clone()); // STOPGAP
-        let formulas = [&decision.formula].into_iter().chain(assumptions).chain(&mutants);
-        let inputs = decision.inputs.iter().map(|input| format!("{}: {}", input.name, input.ty));
-        // A constant is printed as its name, which hides a change of its value.
-        let constants = decision.atoms.terms().filter_map(|(_, term, _)| match term {
-            Term::Int { value, .. } => Some(value.to_string()),
-            Term::Float { bits, .. } => Some(bits.to_string()),
-            _ => None,
-        });
-        let lines = formulas.map(|formula| printer.formula(formula)).chain(inputs).chain(constants);
-        Self(lines.fold(Sha256::new(), |digest, line| digest.chain_update(line + "\n")))
-    }
-
-    /// `change` is in the specification language.
-    pub fn of(&self, fault: &MutantLabel, change: &str) -> String {
-        let digest = self.0.clone().chain_update(format!("{fault} {change}")).finalize();
-        format!("{:016x}", u64::from_be_bytes(std::array::from_fn(|at| digest[at])))
     }
 }

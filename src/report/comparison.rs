@@ -34,7 +34,7 @@ pub struct StrategyReport {
     pub lower_bound: Option<usize>,
     /// A score for each of the comparison's choices of faults, unless it was refused.
     pub scores: Vec<Score>,
-    /// The limit that the suite would pass.
+    /// Why it has no suite.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refused: Option<String>,
 }

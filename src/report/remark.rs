@@ -27,7 +27,7 @@ pub enum Rule {
     Undecided,
     /// A clause has no bearing on the result.
     RedundantClause,
-    /// A decision has only one result.
+    /// A decision or an output has only one value.
     ConstantDecision,
     /// A clause has no MC/DC pair.
     MissingPair,

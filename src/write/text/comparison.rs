@@ -1,6 +1,6 @@
 //! The page of `compare`: a row for each strategy, then what each leaves undetected.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use faultcut_logic::{FaultClass, FaultSet};
 
@@ -28,7 +28,7 @@ impl Show for Comparison {
         table.add(self);
         table.show_rows(page);
         self.faults.iter().for_each(|counts| page.line(Tone::Plain, &counts.sentence()));
-        for refusal in self.strategies.iter().filter_map(|strategy| strategy.refused.as_ref()) {
+        for refusal in BTreeSet::from_iter(self.strategies.iter().filter_map(|it| it.refused.as_ref())) {
             page.line(Tone::Warning, &format!("Left out: {refusal}."));
         }
     }
@@ -70,17 +70,18 @@ impl FaultCounts {
 #[derive(Debug, Default)]
 pub struct ComparisonTotals {
     decisions: usize,
-    faults: Vec<FaultSet>,
-    rows: Vec<StrategyTotals>,
+    /// Each choice of faults, with the number of decisions that have it.
+    faults: Vec<(FaultSet, usize)>,
+    /// By title.
+    rows: Vec<(String, StrategyTotals)>,
 }
 
 #[derive(Debug, Default)]
 struct StrategyTotals {
-    title: String,
     /// The decisions on which the strategy was not refused.
     decisions: usize,
     tests: usize,
-    scores: Vec<Tally>,
+    scores: Vec<(FaultSet, Tally)>,
     survivors: BTreeMap<FaultClass, usize>,
 }
 
@@ -88,66 +89,70 @@ impl StrategyTotals {
     fn add(&mut self, strategy: &StrategyReport) {
         let Some(tests) = strategy.tests else { return };
         (self.decisions, self.tests) = (self.decisions + 1, self.tests + tests);
-        self.scores.iter_mut().zip(&strategy.scores).for_each(|(sum, score)| *sum += score.mutants);
+        strategy.scores.iter().for_each(|score| *entry(&mut self.scores, score.faults) += score.mutants);
         for (class, count) in strategy.survivors() {
             *self.survivors.entry(class).or_default() += count;
         }
     }
 }
 
+/// The value for `key`, which is added last if it is new.
+fn entry<K: PartialEq, V: Default>(entries: &mut Vec<(K, V)>, key: K) -> &mut V {
+    match entries.iter().position(|(known, _)| *known == key) {
+        Some(at) => &mut entries[at].1,
+        None => &mut entries.push_mut((key, V::default())).1,
+    }
+}
+
 impl Summary<Comparison> for ComparisonTotals {
     fn add(&mut self, report: &Comparison) {
-        if self.decisions == 0 {
-            self.faults = report.faults.iter().map(|counts| counts.faults).collect();
-            let scores = vec![Tally::default(); self.faults.len()];
-            let row = |it: &StrategyReport| StrategyTotals {
-                title: it.title(),
-                scores: scores.clone(),
-                ..StrategyTotals::default()
-            };
-            self.rows = report.strategies.iter().map(row).collect();
-        }
         self.decisions += 1;
-        self.rows.iter_mut().zip(&report.strategies).for_each(|(row, strategy)| row.add(strategy));
+        report.faults.iter().for_each(|counts| *entry(&mut self.faults, counts.faults) += 1);
+        report.strategies.iter().for_each(|strategy| entry(&mut self.rows, strategy.title()).add(strategy));
     }
 
     fn show(&self, page: &mut Page) {
         page.line(Tone::Strong, &format!("In all: {}", counted(self.decisions, "decision")));
         self.show_rows(page);
-        for row in self.rows.iter().filter(|row| row.decisions < self.decisions) {
-            let left_out = counted(self.decisions - row.decisions, "decision");
-            page.line(Tone::Warning, &format!("The figures of {} leave out {left_out}.", row.title));
+        let rows = self.rows.iter().map(|(title, row)| (title.clone(), row.decisions));
+        let columns =
+            self.faults.iter().map(|&(faults, decisions)| (format!("the column {faults}"), decisions));
+        for (title, decisions) in rows.chain(columns).filter(|&(_, decisions)| decisions < self.decisions) {
+            let left_out = counted(self.decisions - decisions, "decision");
+            page.line(Tone::Warning, &format!("The figures of {title} leave out {left_out}."));
         }
     }
 }
 
 impl ComparisonTotals {
     fn show_rows(&self, page: &mut Page) {
-        let rows: Vec<_> = self.rows.iter().filter(|row| row.decisions > 0).collect();
+        let rows: Vec<_> = self.rows.iter().filter(|(_, row)| row.decisions > 0).collect();
         let mut grid = Grid::new(&rows);
-        grid.words("strategy", |row| &row.title);
-        grid.counts("tests", |row| row.tests);
+        grid.words("strategy", |(title, _)| title);
+        grid.counts("tests", |(_, row)| row.tests);
         let cell =
             |score: Tally| (Tone::Good.when(score.detected == score.open_to_detection()), score.percentage());
-        for (at, faults) in self.faults.iter().enumerate() {
-            grid.column(faults, Align::Right, |row| cell(row.scores[at]));
+        for (faults, _) in &self.faults {
+            let score =
+                |row: &StrategyTotals| row.scores.iter().find(|it| it.0 == *faults).map(|it| cell(it.1));
+            grid.column(faults, Align::Right, |(_, row)| score(row).unwrap_or((Tone::Plain, "-".into())));
         }
         page.grid(&grid);
         show_survivors(page, &rows);
     }
 }
 
-fn show_survivors(page: &mut Page, rows: &[&StrategyTotals]) {
-    let has_survivors = |class: &FaultClass| rows.iter().any(|row| row.survivors.contains_key(class));
+fn show_survivors(page: &mut Page, rows: &[&(String, StrategyTotals)]) {
+    let has_survivors = |class: &FaultClass| rows.iter().any(|(_, row)| row.survivors.contains_key(class));
     let classes: Vec<_> = FaultClass::ALL.into_iter().filter(has_survivors).collect();
     if classes.is_empty() {
         return;
     }
     let mut grid = Grid::new(&classes);
     grid.words("survivors", |class| class);
-    for row in rows {
+    for (title, row) in rows {
         let count = |class| row.survivors.get(class).map_or_else(|| "-".to_owned(), |&count| grouped(count));
-        grid.column(&row.title, Align::Right, |class| (Tone::Plain, count(class)));
+        grid.column(title, Align::Right, |class| (Tone::Plain, count(class)));
     }
     page.grid(&grid);
 }

@@ -8,7 +8,8 @@ use crate::session::Session;
 /// Show every strategy side by side: size, score and survivors
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each strategy is scored against both presets, and also against --faults if that names something else.
+Each strategy is scored against general and dnf, and also against any other --faults than the default.
+The strategies of the papers take only a decision that is one true/false formula.
 
 Examples:
   faultcut compare -e 'a && !b && d || !c && d || e'

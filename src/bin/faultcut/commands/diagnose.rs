@@ -19,7 +19,7 @@ pub struct Args {
     shared: Shared,
     #[command(flatten)]
     faults: FaultArgs,
-    /// The run: a table of tests with a column `actual` of true or false, pass or fail, or trap
+    /// The run: a table of tests with a column `actual` (the outcome, pass, fail or trap) or `actual NAME` for each output
     #[arg(short, long, value_name = "RESULTS")]
     tests: PathBuf,
 }

@@ -33,7 +33,7 @@ pub struct Args {
     /// Also give each clause a pair of tests in this form of MC/DC
     #[arg(long, value_name = "FORM", value_parser = mcdc_form())]
     mcdc: Option<McdcForm>,
-    /// Also put the two ends of each declared range into the suite
+    /// Also try the two ends of each declared range, and each value of an enum where it decides
     #[arg(long)]
     boundaries: bool,
     /// Show, for each test, a fault that only it detects (JSON, HTML and workbooks always do)

@@ -23,7 +23,7 @@ pub struct Args {
     shared: Shared,
     #[command(flatten)]
     faults: FaultArgs,
-    /// Your tests: CSV, TSV, a workbook, Markdown, Gherkin or faultcut's JSON, with a column for each input
+    /// Your tests: CSV, TSV, a workbook, Markdown, Gherkin or faultcut's JSON, with a column for each input and output
     #[arg(short, long, value_name = "TESTS")]
     tests: PathBuf,
     /// Succeed if every decision scores at least this (with no faults, in MC/DC); without it, no fault may survive
