@@ -16,6 +16,12 @@ var mode: enum { OFF, ON }
 var x: f32 with nan
 p: a && mode == ON || n > 3
 q: a || x < 1.5 && s == "on"
+var pay: decimal(2) in 0..=99
+var born: date
+r {
+    output due: if born < 1960-04-13 then pay else 0.25
+    output lamp: if a then "on" else "off"
+}
 "#;
 
 static SUBJECTS: LazyLock<Vec<Subject>> =

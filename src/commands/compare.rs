@@ -26,7 +26,7 @@ use crate::{Problem, Subject};
 pub fn compare(subject: &Subject, options: &Options) -> Result<Comparison, Problem> {
     let decision = &subject.decision;
     let (bare, refusal) = match catalogue_and_dnf(decision, FaultSet::NONE, &options.budget) {
-        Err(problem) if !decision.is_formula() => {
+        Err(problem) if !decision.is_formula() && !options.faults.needs_dnf() => {
             (Catalogue::new(decision, FaultSet::NONE, None), Some(problem.message))
         }
         bare => (bare?, None),

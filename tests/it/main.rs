@@ -11,6 +11,7 @@ mod manual;
 mod mcdc;
 mod numbers;
 mod output;
+mod outputs;
 mod papers;
 mod released;
 mod reports;

@@ -3,6 +3,7 @@
 use boon::{Compiler, SchemaIndex, Schemas};
 use serde_json::{Value, json};
 
+use crate::outputs::EVERY_TYPE;
 use crate::{Folder, faultcut};
 
 struct Schema(Schemas, SchemaIndex);
@@ -61,6 +62,8 @@ fn every_command_meets_the_schema_and_has_no_field_that_it_lacks() {
     let folder = Folder::new();
     folder
         .write("all.spec", SPECIFICATION)
+        .write("outputs.spec", format!("{EVERY_TYPE}\nidle {{ output u: a || !a; output v: n }}"))
+        .write("open.csv", "decision,a,actual\nnarrow,-,\nnarrow,T,fail\n")
         .write("f.c", "int f(int *p, int n) { if (p && *p > n) return 1; return 0; }");
     folder.write(
         "t.csv",
@@ -73,6 +76,11 @@ fn every_command_meets_the_schema_and_has_no_field_that_it_lacks() {
     for line in [
         "generate all.spec --clauses --boundaries --mcdc unique-cause",
         "generate f.c",
+        "generate outputs.spec --clauses --mcdc masking",
+        "score outputs.spec --tests open.csv",
+        "diagnose outputs.spec --tests open.csv",
+        "explain outputs.spec --mutants",
+        "compare outputs.spec",
         "generate -e a&&b||c --strategy mumcut",
         "generate -e a&&b||c --extend t.csv",
         &format!("score {tests} --min-score 50 --mcdc masking --waivers w.toml"),

@@ -148,8 +148,10 @@ pub(super) fn decimal(text: &str, places: u8, marks: Marks, dialect: Dialect) ->
     let text = text.replacen(['$', '€', '£', '¥'], "", 1);
     let text = match (text.trim(), marks.thousands) {
         (text, _) if !may_be_thousands(text) => plain(text),
-        (text, Some(separator)) if text.contains(separator) => plain(&text.replace(separator, "")),
-        // Three digits after a mark are odd in a type that has fewer places, so only a sure sign counts.
+        // Three digits after a mark are odd in a type that has fewer places, so only a sure sign counts there.
+        (text, Some(separator)) if places < 3 && text.contains(separator) => {
+            plain(&text.replace(separator, ""))
+        }
         (_, None) if places < 3 && dialect.delimiter().is_some() => return Err(TWO_MARKS.into()),
         (text, _) if !marks.is_decimal_in(text) => return Err(TWO_MARKS.into()),
         (text, _) => plain(text),

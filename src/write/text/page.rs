@@ -76,15 +76,17 @@ impl Page {
         &self.text
     }
 
-    /// A decision's name and its formula.
+    /// A decision's name, and its formula unless that is empty.
     pub fn heading(&mut self, name: &str, formula: &str) {
-        if self.setting == Setting::Markdown {
+        let is_markdown = self.setting == Setting::Markdown;
+        if is_markdown {
             self.start_block("## ");
-            self.push(Tone::Plain, name);
+        }
+        self.push(Tone::Strong, name);
+        if is_markdown && !formula.is_empty() {
             self.text.push_str("\n\n");
             self.push_code(formula, false);
-        } else {
-            self.push(Tone::Strong, name);
+        } else if !formula.is_empty() {
             self.text.push_str(": ");
             self.push(Tone::Plain, formula);
         }

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use faultcut_logic::Unit;
+
 use super::Extended;
 use super::addition::{Addition, marked};
 use crate::input::table::{Dialect, Row, Sheet, TableFile};
@@ -57,11 +59,13 @@ fn name(sheet: &Sheet) -> &str {
     sheet.name.as_deref().unwrap_or(TESTS_SHEET)
 }
 
-/// The cells of `row`, at least `width` of them. A workbook stores as a number only what reads back the same.
-/// From one delimited text to another, a cell neither gains nor loses an apostrophe.
+/// The cells of `row`, at least `width` of them. A workbook stores as a number or a date only what reads back
+/// the same. From one delimited text to another, a cell neither gains nor loses an apostrophe.
 fn copy(row: &Row, width: usize, is_workbook: bool) -> Vec<Cell<'_>> {
     let is_typed = |text: &str| {
-        text.parse::<bool>().is_ok() || text.parse::<f64>().is_ok_and(|number| number.to_string() == text)
+        text.parse::<bool>().is_ok()
+            || Unit::Date.parse(text).is_some()
+            || text.parse::<f64>().is_ok_and(|number| number.to_string() == text)
     };
     let cell = |at| match (row.cells.get(at), row.cell(at)) {
         (Some(raw), _) if row.has_guards && !is_workbook => Cell::Typed(raw.into()),
