@@ -19,11 +19,17 @@ pub struct DomainBdd {
 impl DomainBdd {
     /// Each component's signals stand together in the order, which keeps the diagram of its cases small.
     pub fn new(prover: &mut Prover) -> Option<Self> {
+        Self::with_aliases(prover, &[])
+    }
+
+    /// The same with more variables, which come last: inputs of the circuit, each equal to some literal.
+    pub fn with_aliases(prover: &mut Prover, aliases: &[(Lit, Lit)]) -> Option<Self> {
         let (decision, _) = prover.abstraction.domain();
         let mut components: Vec<&Component> = prover.space.components().iter().collect();
         components.sort_by_key(|component| component.signals.first());
         let order = components.iter().flat_map(|component| &component.signals).map(|&at| signal(at));
-        let mut bdds = BddManager::new(order.collect(), &prover.budget.stop)?;
+        let mut bdds =
+            BddManager::new(order.chain(aliases.iter().map(|alias| alias.0)).collect(), &prover.budget.stop)?;
         let (mut points, mut first) = (bdds.variables.mk_true(), 0);
         for component in &components {
             if component.complete && !component.is_free() {
@@ -48,6 +54,7 @@ impl DomainBdd {
         let assumptions = decision.assumptions.iter().filter(|_| unlisted);
         let (circuit, atom) = (&mut prover.conditions.circuit, |atom| prover.space.outcome(atom, signal));
         rules.extend(assumptions.map(|it| OutcomeLits::of_formula(circuit, &it.formula, atom).value));
+        rules.extend(aliases.iter().map(|&(alias, lit)| !circuit.xor(alias, lit)));
         for rule in rules {
             let rule = bdds.of(prover.circuit(), rule)?;
             points = bdds.apply(and, &points, &rule)?;

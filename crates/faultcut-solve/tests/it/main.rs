@@ -7,6 +7,7 @@ mod engine;
 mod explaining;
 mod layering;
 mod mcdc;
+mod outputs;
 mod space;
 mod steps;
 mod stopping;

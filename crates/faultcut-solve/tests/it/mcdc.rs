@@ -2,11 +2,11 @@
 
 use fastrand::Rng;
 use faultcut_logic::{
-    Catalogue, Connective, Decision, FaultSet, McdcForm, Obstacle, Pairing, Pairs, Value, replay,
+    Catalogue, Connective, Decision, FaultSet, KillMatrix, McdcForm, Obstacle, Pairing, Pairs, Value, replay,
     replay_pairs,
 };
 use faultcut_solve::{Budget, Effort, complete_mcdc, generate, generate_mcdc};
-use faultcut_testkit::{Shape, detection_table, domain, is_pair};
+use faultcut_testkit::{Shape, domain, is_pair};
 
 type Row = Vec<Option<Value>>;
 
@@ -30,7 +30,10 @@ fn cases(count: usize) -> impl Iterator<Item = Case> {
     let parity = [Shape { clauses: 3..=6, ..boolean.clone() }, trapping.clone()].map(Shape::with_parity);
     let decisions =
         [boolean, and_or, trapping].into_iter().chain(parity).flat_map(move |shape| shape.decisions(count));
+    let routines =
+        [false, true].into_iter().flat_map(move |traps| crate::outputs::routines(2 * count, traps));
     decisions
+        .chain(routines)
         .map(|decision| Case { points: domain(&decision), decision })
         .filter(|case| case.points.len() <= 16)
 }
@@ -92,9 +95,12 @@ fn suites_are_minimal_when_the_domain_is_listed_and_bounds_are_sound_when_it_is_
         let pairable: Vec<_> = partners.iter().filter(|clause| clause.iter().any(|&set| set != 0)).collect();
         for faults in [FaultSet::NONE, "stuck-at,logical-operator".parse().unwrap(), FaultSet::default()] {
             let catalogue = Catalogue::new(&case.decision, faults, None);
-            let table = detection_table(&case.decision, &catalogue, &case.points);
-            let detecting: Vec<u32> =
-                table.iter().map(|row| case.set(|at| row[at])).filter(|&set| set != 0).collect();
+            let run = KillMatrix::new(&case.decision, &catalogue, &case.points);
+            let detecting: Vec<u32> = catalogue
+                .iter()
+                .map(|(id, _)| case.set(|at| run.detects(id, at)))
+                .filter(|&set| set != 0)
+                .collect();
             let minimum = case.minimum(|set| {
                 detecting.iter().all(|row| row & set != 0)
                     && pairable.iter().all(|clause| members(set).any(|low| clause[low] & set != 0))
@@ -111,6 +117,34 @@ fn suites_are_minimal_when_the_domain_is_listed_and_bounds_are_sound_when_it_is_
                 let holds =
                     found.is_sorted() && (most_listed == 0 || exact.iter().all(|&size| size == minimum));
                 assert!(holds, "{}: {form}, {faults}, {most_listed}: {found:?}", case.decision.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn each_condition_of_a_routine_gets_its_pairs_or_is_known_to_be_out_of_reach() {
+    for decision in crate::outputs::routines(40, true) {
+        let catalogue = Catalogue::new(&decision, FaultSet::NONE, None);
+        let run = KillMatrix::new(&decision, &catalogue, &domain(&decision));
+        for (form, most_listed) in McdcForm::ALL.into_iter().flat_map(|form| [(form, 0), (form, 1 << 16)]) {
+            let request = crate::request(Budget { most_listed, effort: Effort::Quick, ..Budget::default() });
+            let (suite, pairs) = generate_mcdc(&decision, &catalogue, &request, form, &[]).unwrap();
+            for (at, (pairing, (clause, _))) in
+                pairs.clauses.iter().zip(decision.formula.clauses()).enumerate()
+            {
+                let is_reached =
+                    (0..run.len()).any(|test| run.reached(decision.condition_of(clause).root, test));
+                let holds = match pairing {
+                    Pairing::Pair(pair) => {
+                        is_pair(&decision, form, at, pair.map(|it| &suite.tests[it].values[..]))
+                    }
+                    Pairing::Impossible { obstacle, .. } => {
+                        (*obstacle == Obstacle::NeverEvaluated) != is_reached
+                    }
+                    Pairing::Undecided => false,
+                };
+                assert!(holds, "{form}, clause {at}, {pairing:?}: {}", decision.name);
             }
         }
     }
@@ -257,6 +291,9 @@ fn a_clause_with_no_pair_is_told_why() {
     let coupled = |node| Obstacle::Coupled(vec![faultcut_logic::NodeId::new(node)]);
     let weaker = vec![McdcForm::Masking, McdcForm::ShortCircuit];
     assert_eq!(obstacle("x > 10 && x > 5", McdcForm::Masking, 1), (Obstacle::NeverDecides(false), vec![]));
+    let dead = "if x > 5 then (if x < 3 then (if a then 1 else 2) else 3) else 4";
+    assert_eq!(obstacle(dead, McdcForm::Masking, 2), (Obstacle::NeverEvaluated, vec![]));
+    assert_eq!(obstacle(dead, McdcForm::UniqueCause, 1), (Obstacle::NeverDecides(true), vec![]));
     assert_eq!(obstacle("a ^ a", McdcForm::Masking, 0), (Obstacle::SameOutcome, vec![]));
     assert_eq!(obstacle("a ^ b ^ c ^ a", McdcForm::Masking, 0), (coupled(5), vec![]));
     assert_eq!(

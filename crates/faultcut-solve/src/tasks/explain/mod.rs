@@ -2,6 +2,7 @@
 
 mod expression;
 mod hierarchy;
+mod own_atoms;
 mod semantic_size;
 mod wording;
 
@@ -19,6 +20,7 @@ use crate::circuit::{Answer, Cone, Lit, is_among};
 use crate::detection::{Abstraction, Detectability, DomainBdd, MutantObjectives, Prover};
 use crate::error::SolveError;
 use expression::Expression;
+use own_atoms::OwnAtoms;
 use semantic_size::semantic_size;
 use wording::Wording;
 
@@ -36,6 +38,7 @@ const LONGEST_WORTH_COVERING: usize = 200;
 pub struct Explainer<'a> {
     prover: Prover<'a>,
     domain: Option<DomainBdd>,
+    own_atoms: Option<OwnAtoms>,
     wording: Wording,
     detectability: Vec<Detectability>,
     suite: Suite,
@@ -97,6 +100,7 @@ impl<'a> Explainer<'a> {
         let suite = Suite { verdicts, findings: prove_findings(&mut prover)?, ..Suite::default() };
         Ok(Self {
             domain: DomainBdd::new(&mut prover),
+            own_atoms: OwnAtoms::new(&mut prover),
             wording: Wording::new(&prover),
             prover,
             detectability,
@@ -182,14 +186,17 @@ impl<'a> Explainer<'a> {
         Some((size, points))
     }
 
-    /// The shorter of the condition's own shape and its factored sum of products.
+    /// The shortest of the condition's own shape and its factored sums of products.
     fn text(&mut self, condition: Lit) -> Option<String> {
         let shaped =
             Expression::of(&self.prover.conditions.circuit, condition, |lit| self.wording.is_atom(lit));
         let is_worth_covering =
             shaped.as_ref().is_none_or(|expression| expression.length() <= LONGEST_WORTH_COVERING);
         let covered = is_worth_covering.then(|| self.covered(condition)).flatten();
-        let mut expressions: Vec<_> = shaped.into_iter().chain(covered).collect();
+        let circuit = &self.prover.conditions.circuit;
+        let own = self.own_atoms.as_mut().and_then(|it| it.terms(circuit, condition, MOST_TERMS_READ));
+        let mut expressions: Vec<_> =
+            own.map(Expression::factored).into_iter().chain(shaped).chain(covered).collect();
         expressions.sort_by_key(Expression::length);
         expressions
             .iter()
