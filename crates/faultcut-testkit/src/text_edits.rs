@@ -62,7 +62,7 @@ impl Routine {
         match expr.head {
             _ if expr.ty != Ty::Truth => Vec::new(),
             Head::Use(at) => self.atoms(&self.statements[at].body),
-            Head::Input(_) | Head::Compare(_) => vec![expr.clone()],
+            Head::Input(_) | Head::Compare(_) => vec![self.written_out(expr)],
             _ => expr.operands.iter().flat_map(|operand| self.atoms(operand)).collect(),
         }
     }

@@ -46,7 +46,7 @@ impl<'a> Variants<'a> {
     }
 
     /// Carries the changes in `variant` on towards the outputs. With `only`, a change inside that definition
-    /// leaves it through that use alone. If all the changes come to one operation that `ends` accepts, they are
+    /// leaves it through that use alone. If all the changes then come to one operation that `ends` accepts, they are
     /// carried no further, and that is returned.
     pub fn propagate(
         &mut self,
@@ -73,7 +73,8 @@ impl<'a> Variants<'a> {
                 let operands: SmallVec<[TermId; 3]> = graph[id].operands.iter().map(operand).collect();
                 variant.insert(id, self.lowering.apply(&graph[id], &operands, self.atoms));
             }
-            if pending.is_empty() && !has_output && ends(id) {
+            let has_left = only.is_none_or(|(definition, _)| graph[id].owner != Some(definition));
+            if pending.is_empty() && has_left && !has_output && ends(id) {
                 return Some(id);
             }
             has_output |= self.decision.outputs.iter().any(|output| output.operation == id);

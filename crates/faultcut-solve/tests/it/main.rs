@@ -8,6 +8,7 @@ mod explaining;
 mod layering;
 mod mcdc;
 mod outputs;
+mod routines;
 mod space;
 mod steps;
 mod stopping;

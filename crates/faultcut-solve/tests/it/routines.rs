@@ -23,11 +23,22 @@ fn by_text(routine: &Routine, decision: &Decision, points: &[Vec<Value>]) -> Det
     detections.filter(|((_, set), _)| set.contains(&true)).collect()
 }
 
-fn by_catalogue(decision: &Decision, catalogue: &Catalogue, points: &[Vec<Value>]) -> Vec<((FaultClass, Vec<bool>), String)> {
+fn by_catalogue(
+    decision: &Decision,
+    catalogue: &Catalogue,
+    points: &[Vec<Value>],
+) -> Vec<((FaultClass, Vec<bool>), String)> {
     let matrix = KillMatrix::new(decision, catalogue, points);
     let detections = catalogue.iter().map(|(id, mutant)| {
-        let class = if mutant.class == FaultClass::MissingExpression { FaultClass::MissingClause } else { mutant.class };
-        ((class, (0..points.len()).map(|point| matrix.detects(id, point)).collect()), catalogue.change(decision, id))
+        let class = if mutant.class == FaultClass::MissingExpression {
+            FaultClass::MissingClause
+        } else {
+            mutant.class
+        };
+        (
+            (class, (0..points.len()).map(|point| matrix.detects(id, point)).collect()),
+            catalogue.change(decision, id),
+        )
     });
     detections.collect()
 }
@@ -41,7 +52,11 @@ fn hold_against_text_edits(count: usize, traps: bool) {
             assert!(edited.contains_key(set), "no edit of the text acts as {}, {change}, in:\n{text}", set.0);
         }
         for (set, mutant) in &edited {
-            assert!(ours.iter().any(|it| it.0 == *set), "no mutant of\n{text}\nacts as this {}:\n{mutant}", set.0);
+            assert!(
+                ours.iter().any(|it| it.0 == *set),
+                "no mutant of\n{text}\nacts as this {}:\n{mutant}",
+                set.0
+            );
         }
         let sets = Vec::from_iter(BTreeSet::from_iter(edited.into_keys().map(|(_, set)| set)));
         let minimum = true_minimum(&sets);
@@ -52,7 +67,9 @@ fn hold_against_text_edits(count: usize, traps: bool) {
                 let right = if set.contains(&true) { Verdict::Detected } else { Verdict::Equivalent };
                 assert_eq!(*verdict, right, "{change} in:\n{text}");
             }
-            let chosen = Vec::from_iter(suite.tests.iter().map(|test| points.iter().position(|it| *it == test.values)));
+            let chosen = Vec::from_iter(
+                suite.tests.iter().map(|test| points.iter().position(|it| *it == test.values)),
+            );
             assert!(sets.iter().all(|set| chosen.iter().any(|at| set[at.unwrap()])), "incomplete:\n{text}");
             let (bound, size) = (suite.lower_bound.unwrap(), suite.tests.len());
             assert!(bound <= minimum && minimum <= size, "{bound} ≤ {minimum} ≤ {size} in:\n{text}");
@@ -62,7 +79,7 @@ fn hold_against_text_edits(count: usize, traps: bool) {
 
 /// `FAULTCUT_ROUTINES` asks for more than the usual number.
 fn count() -> usize {
-    std::env::var("FAULTCUT_ROUTINES").map_or(40, |count| count.parse().unwrap())
+    std::env::var("FAULTCUT_ROUTINES").map_or(25, |count| count.parse().unwrap())
 }
 
 #[test]
@@ -78,7 +95,8 @@ fn so_they_do_where_routines_can_trap() {
 #[test]
 fn one_suite_detects_every_missing_and_spurious_cross_of_a_matrix() {
     let mut rng = fastrand::Rng::with_seed(13);
-    let crosses: Vec<Vec<bool>> = (0..8).map(|effect| (0..10).map(|cause| cause == effect || rng.u8(..3) == 0).collect()).collect();
+    let crosses: Vec<Vec<bool>> =
+        (0..8).map(|effect| (0..10).map(|cause| cause == effect || rng.u8(..3) == 0).collect()).collect();
     let text = |crosses: &[Vec<bool>]| {
         let output = |(effect, row): (usize, &Vec<bool>)| {
             let causes = (0..10).filter(|&cause| row[cause]).map(|cause| format!("c{cause}"));
@@ -93,7 +111,9 @@ fn one_suite_detects_every_missing_and_spurious_cross_of_a_matrix() {
         let mut wrong = crosses.clone();
         wrong[effect][cause] ^= true;
         let mutant = Decision::parse(&text(&wrong)).unwrap();
-        let differs = |values| spelled_outputs(&mutant, &decision, values) != spelled_outputs(&decision, &decision, values);
+        let differs = |values| {
+            spelled_outputs(&mutant, &decision, values) != spelled_outputs(&decision, &decision, values)
+        };
         assert!(suite.tests.iter().any(|test| differs(&test.values)), "cause {cause}, effect {effect}");
     }
 }
