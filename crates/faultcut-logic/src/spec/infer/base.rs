@@ -179,7 +179,9 @@ impl Inference<'_> {
             (Truth, ..) => {
                 "a truth value has no order and no arithmetic, and equals no number or string".into()
             }
-            _ => "a string has only `==` and `!=`, and equals only another string".into(),
+            _ => {
+                "a string has only `==` and `!=`, and equals only another string; a date has no quotes".into()
+            }
         };
         if matches!(kind, ExprKind::Input(_)) {
             help += "\nan input has one type in a decision and its assumptions: that of its `var` line, or of its first use";

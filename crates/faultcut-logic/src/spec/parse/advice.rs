@@ -35,6 +35,12 @@ pub fn unexpected(cursor: &Cursor, wanted: &str) -> Failure {
             "rules follow a name and a policy, as in `fare: rules first { when age < 18 then 5; otherwise 9 }`"
         }
         _ if after("output") => "write `output NAME: EXPRESSION`, inside a block",
+        _ if found == "if"
+            || ["then", "else"].iter().any(|&word| found == word || after(word) || wanted.contains(word)) =>
+        {
+            "a conditional is `if c then a else b`, with no braces; write `if a then b` as `a -> b`"
+        }
+        (_, "step") => "only a float has a `step`; for other values, add a line like `assume n % 5 == 0`",
         (_, "mod" | "rem") => "the remainder is `%`",
         (_, "is") => "compare with `==` or `!=`",
         (Token::Dots | Token::Through, _) => "a range follows `in`, as in `x in 1..=5`",
@@ -47,9 +53,6 @@ pub fn unexpected(cursor: &Cursor, wanted: &str) -> Failure {
         (Token::Comma, _) => "join conditions with `&&` or `||`; a decimal has a point, as in `1.5`",
         (Token::Close, _) if wanted.contains("operator") => "this `)` has no `(`: remove it, or add one",
         (Token::Unknown, _) => "remove it, or put a name that holds it in `backquotes`",
-        _ if ["then", "else"].iter().any(|&word| found == word || after(word) || wanted.contains(word)) => {
-            "a conditional is `if c then a else b`, with no braces; write `if a then b` as `a -> b`"
-        }
         _ if wanted.contains("operator") => {
             "join the two parts with an operator such as `&&`; a name with spaces needs `backquotes`"
         }

@@ -49,12 +49,12 @@ fn has_then(mut cursor: Cursor) -> bool {
     }
 }
 
-/// Refuses an outcome that starts as `x = 1` does. It would be read as a comparison.
+/// Refuses an outcome or a conditional that starts as `x = 1` does. It would be read as a comparison.
 pub fn refuse_assignment(cursor: &Cursor) -> Result<()> {
     if !cursor.at_assignment() {
         return Ok(());
     }
     let name = cursor.span.excerpt(cursor.text);
     let readings = [format!("the value alone, without `{name} =`"), format!("{name} == …    (a comparison)")];
-    Err(ambiguity::refuse(cursor.span.to(cursor.peek().span), "`=` in an outcome", readings))
+    Err(ambiguity::refuse(cursor.span.to(cursor.peek().span), "this `=`", readings))
 }

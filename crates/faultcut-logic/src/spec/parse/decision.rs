@@ -1,11 +1,13 @@
 //! The parser of one decision: its name, and its expression or its block.
 
+use super::conditional::refuse_assignment;
 use super::cursor::{Cursor, one_line};
+use super::declaration::is_type;
 use super::heading::Heading;
 use super::lexer::{Token, is_blank};
 use super::{Parser, requirement};
 use crate::Arithmetic;
-use crate::spec::ast::{Body, Declaration, ExprKind, Infix, Name};
+use crate::spec::ast::{Body, Declaration, Expr, ExprKind, Form, Infix, Name};
 use crate::spec::error::{Failure, Result, Span};
 
 /// A decision as far as it could be read.
@@ -43,6 +45,7 @@ impl Parser<'_, '_> {
         self.note_requirement(&mut draft);
         match heading {
             Heading::Label(colon) => self.name(colon, colon + 1, &mut draft),
+            Heading::Block(_, brace) if self.at_rules(brace) => {}
             Heading::Block(name_end, brace) => self.name(name_end, brace, &mut draft),
             _ => {}
         }
@@ -87,13 +90,18 @@ impl Parser<'_, '_> {
     fn body(&mut self, draft: &mut PartialDecision) -> Result<()> {
         let name =
             draft.name.as_ref().map(|(name, span)| Name { symbol: self.ast.intern(name), span: *span });
-        let body = self.values(name.as_slice())?.remove(0);
+        let (start, body) = (self.cursor, self.values(name.as_slice())?.remove(0));
         let (text, root) = (self.ast.one_line(body.root(), self.cursor.text), &self.ast.nodes[body.root()]);
         let is_hyphen = matches!(root.kind, ExprKind::Infix(Infix::Arithmetic(Arithmetic::Subtract), ..));
         if name.is_none() && is_hyphen && !text.contains(is_blank) {
             let help =
                 "put a `:` and the decision after it; if a difference is meant, put spaces around the `-`";
             return Err(body.span.error("this looks like a name with no decision").help(help));
+        }
+        let is_bare_if = |node: &Expr| matches!(node.form(), Some(Form::If)) && !node.is_grouped();
+        let is_assigned = matches!(root.kind, ExprKind::Infix(Infix::Compare(_), _, right) if is_bare_if(&self.ast.nodes[right]));
+        if is_assigned || is_bare_if(root) {
+            refuse_assignment(&start)?;
         }
         draft.texts.push(text);
         draft.add(None, body);
@@ -105,6 +113,11 @@ impl Parser<'_, '_> {
         let (start, names) = (self.cursor.span, self.names()?);
         let help = "write `output NAME: EXPRESSION`; a name with spaces needs `backquotes`";
         let head = start.to(self.cursor.expect(self.cursor.token == Token::Colon, "`:`", help)?);
+        let is_alone = self.cursor.peek().token.ends_statement() && !self.cursor.is_word("date");
+        if is_type(self.cursor.slice()) && (is_alone || self.cursor.at_assignment()) {
+            let help = "write `output NAME: EXPRESSION`; put an input of this name in `backquotes`";
+            return Err(self.cursor.span.error("an output takes its type from its expression").help(help));
+        }
         let (bodies, text) = (self.values(&names)?, self.cursor.text);
         draft.texts.push(format!("{} {}", one_line(text, head), self.ast.one_line(bodies[0].root(), text)));
         names.into_iter().zip(bodies).for_each(|(name, body)| draft.add(Some(name), body));
@@ -137,6 +150,7 @@ impl Parser<'_, '_> {
                     self.statement(Self::body, draft);
                 }
                 Heading::None => self.statement(Self::body, draft),
+                Heading::Block(_, brace) if self.at_rules(brace) => self.statement(Self::body, draft),
                 Heading::Label(..) | Heading::Block(..) => break,
             }
         }

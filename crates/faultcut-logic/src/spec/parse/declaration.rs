@@ -14,6 +14,13 @@ use crate::{FloatFormat, Relation};
 const TYPES: &str = "the types are `bool`, `int`, `i8` to `u64`, `f32`, `f64`, `decimal(2)`, `date`, \
                      `string` and `enum { A, B }`";
 
+/// Whether `word` starts a type.
+pub fn is_type(word: &str) -> bool {
+    const NAMES: [&str; 9] = ["bool", "boolean", "string", "enum", "f32", "f64", "double", "decimal", "date"];
+    let word = word.to_ascii_lowercase();
+    NAMES.contains(&word.as_str()) || int_kind(&word).is_some()
+}
+
 impl Parser<'_, '_> {
     /// Reads what follows `keyword`, which stands on `line`.
     pub(super) fn after_keyword(&mut self, keyword: Keyword, line: usize) -> Result<Vec<Declaration>> {
@@ -21,15 +28,12 @@ impl Parser<'_, '_> {
             Keyword::Var => Declaration::Var(self.inputs()?, self.written_type()?),
             Keyword::Const => {
                 let name = self.cursor.name(self.ast)?;
-                self.equals()?;
-                self.cursor.continue_line(true);
-                let is_table = self.cursor.token == Token::OpenBracket;
-                self.ast.tables.extend(is_table.then_some(name.symbol));
+                let is_table = self.equals(name)?;
                 Declaration::Const(name, if is_table { self.table()? } else { self.constant()? })
             }
             Keyword::Let => {
                 let names = self.names()?;
-                self.equals()?;
+                self.equals(names[0])?;
                 let bodies = self.values(&names)?;
                 return Ok(names
                     .into_iter()
@@ -72,14 +76,18 @@ impl Parser<'_, '_> {
         expression::parse(&mut self.cursor, self.ast, Notation::Standard)
     }
 
-    /// Moves past the `=` of a definition.
-    fn equals(&mut self) -> Result<()> {
+    /// Moves past the `=` of the definition of `name`, and says whether a table follows.
+    fn equals(&mut self, name: Name) -> Result<bool> {
         self.cursor.continue_line(false);
         if self.cursor.token == Token::Colon && self.cursor.peek().token == Token::Compare(Relation::Equal) {
             self.cursor.advance();
         }
         let help = "write `let NAME = EXPRESSION` or `const NAME = VALUE`, with no type";
-        self.cursor.expect(self.cursor.token == Token::Compare(Relation::Equal), "`=`", help).map(drop)
+        self.cursor.expect(self.cursor.token == Token::Compare(Relation::Equal), "`=`", help)?;
+        self.cursor.continue_line(true);
+        let is_table = self.cursor.token == Token::OpenBracket;
+        self.ast.tables.extend(is_table.then_some(name.symbol));
+        Ok(is_table)
     }
 
     /// One or more names with commas between them.
@@ -101,9 +109,7 @@ impl Parser<'_, '_> {
 
     fn written_type(&mut self) -> Result<WrittenType> {
         let name = self.cursor.slice().to_ascii_lowercase();
-        let is_named = ["bool", "boolean", "string", "enum", "f32", "f64", "double", "decimal", "date"]
-            .contains(&name.as_str());
-        self.cursor.expect(is_named || int_kind(&name).is_some(), "a type", TYPES)?;
+        self.cursor.expect(is_type(&name), "a type", TYPES)?;
         match (name.as_str(), int_kind(&name)) {
             (_, Some(kind)) => Ok(WrittenType::Int { kind, range: self.range()? }),
             ("bool" | "boolean", _) => Ok(WrittenType::Bool),

@@ -112,6 +112,10 @@ impl Token {
             || self == Question
     }
 
+    pub fn ends_statement(self) -> bool {
+        matches!(self, Self::Newline | Self::Semicolon | Self::CloseBrace | Self::End)
+    }
+
     /// Whether an operand starts with it, and it cannot stand between two.
     pub fn starts_operand(self) -> bool {
         use Token::*;

@@ -145,7 +145,7 @@ impl<'a, 'p> Parser<'a, 'p> {
     }
 
     fn end_of_statement(&self, wanted: &str) -> Result<()> {
-        if matches!(self.cursor.token, Token::Newline | Token::Semicolon | Token::CloseBrace | Token::End) {
+        if self.cursor.token.ends_statement() {
             return Ok(());
         }
         let mut cursor = self.cursor;

@@ -64,8 +64,7 @@ impl Pending {
             _ => ("(", ")"),
         };
         let is_conditional = matches!(self, Self::If | Self::Then | Self::Question);
-        let is_end = matches!(cursor.token, Token::Newline | Token::End | Token::Semicolon);
-        if !is_end && !matches!(cursor.token, Token::Close | Token::CloseBrace) {
+        if !cursor.token.ends_statement() && cursor.token != Token::Close {
             unexpected(cursor, &format!("an operator or `{closer}`"))
         } else if is_conditional {
             open.error(format!("this `{opener}` has no `{closer}`")).help(CONDITIONAL)

@@ -45,6 +45,18 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// Whether rules with no name start here, and not a block. Their `{` is so many bytes on.
+    pub(super) fn at_rules(&self, brace: usize) -> bool {
+        let text = self.cursor.text;
+        let mut first = Cursor::new(text, self.cursor.span.start() + brace + 1).past_line_ends();
+        if let Heading::Label(colon) = first.heading() {
+            first = Cursor::new(text, first.span.start() + colon + 1).past_line_ends();
+        }
+        let next = first.peek();
+        let is_not_in = next.token == Token::Not && next.peek().token == Token::In;
+        self.cursor.is_word("rules") && first.is_word("when") && next.token.starts_operand() && !is_not_in
+    }
+
     fn rules(&mut self, names: &[Name]) -> Result<Vec<Body>> {
         let (text, first, start) = (self.cursor.text, self.ast.nodes.len(), self.cursor.advance());
         let (policy, width) = (self.policy()?, names.len().max(1));

@@ -67,6 +67,8 @@ fn rules_give_values_of_any_type_to_decisions_lets_and_outputs() {
     assert_results(&[
         (block, "level=5 fault=false", "OPEN false 2.5"),
         (block, "level=99 fault=true", "SHUT true 0.0"),
+        ("rules first {\n R1: when not a then 5\n otherwise 9\n}", "a=false", "5"),
+        ("fare { var age: u8; rules first { when age < 18 then 5; otherwise 9 } }", "age=30", "9"),
         ("fare: rules first { when age < 18 then fare = 5; else 9 }", "age=3", "5"),
         (
             "rules: rules any { when a then true; when b then c; otherwise false }",
