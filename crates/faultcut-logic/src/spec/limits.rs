@@ -28,6 +28,7 @@ impl Limit {
     pub const PAIRS: Self =
         Self(CLAUSES * 1_000, "pairs of a clause and an atom that could replace it", SPLIT);
     pub const ENTRIES: Self = Self(1_024, "entries in a table", "split the table, or work its entries out");
+    pub const COLUMNS: Self = Self(256, "names before one set of rules", "split the rules");
     pub const RANKS: Self =
         Self(100_000, "pairs of a rule and a priority", "sort the rules, and use `first`");
     /// A flat chain is not nesting, and nor is one of `else if`.

@@ -45,7 +45,7 @@ impl Heading {
 /// A name ends at the first colon that a space follows, or else at the last one that is not half of a `::`.
 fn name_heading(text: &str) -> Heading {
     let mut found = Heading::None;
-    let (mut at, mut brackets, mut quotes_close) = (0, 0_usize, true);
+    let (mut at, mut brackets, mut quotes_close, mut has_question) = (0, 0_usize, true, false);
     while let Some(c) = text[at..].chars().next() {
         let (before, rest) = text.split_at(at);
         let mut length = c.len_utf8();
@@ -57,7 +57,8 @@ fn name_heading(text: &str) -> Heading {
                 Some(quoted) => length = quoted,
                 None => quotes_close = false,
             },
-            '?' if brackets == 0 && is_conditional(before, rest) => break,
+            '?' if brackets == 0 && !has_question && is_conditional(before, rest) => break,
+            '?' => has_question |= brackets == 0,
             '(' | '[' => brackets += 1,
             ')' | ']' => brackets = brackets.saturating_sub(1),
             ':' if rest.starts_with("::") => length = 2,

@@ -60,6 +60,7 @@ impl Parser<'_, '_> {
     fn rules(&mut self, names: &[Name]) -> Result<Vec<Body>> {
         let (text, first, start) = (self.cursor.text, self.ast.nodes.len(), self.cursor.advance());
         let (policy, width) = (self.policy()?, names.len().max(1));
+        Limit::COLUMNS.check(width, start)?;
         let lists = if policy == Policy::Priority { self.priorities(width)? } else { Vec::new() };
         self.cursor.continue_line(true);
         let head = start.to(self.cursor.expect(self.cursor.token == Token::OpenBrace, "`{`", RULE)?);

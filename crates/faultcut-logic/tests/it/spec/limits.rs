@@ -109,6 +109,17 @@ fn rules_cost_a_few_operations_each() {
 }
 
 #[test]
+fn rules_give_values_to_a_limited_number_of_names() {
+    let text = |count| {
+        let (names, outcomes) =
+            (chain(count, ", ", |at| format!("p{at}")), chain(count, ", ", |_| "1".into()));
+        format!("B {{ output {names}: rules first {{ when a then {outcomes}; otherwise unspecified }} }}")
+    };
+    assert_eq!(decision(&text(256)).outputs.len(), 256);
+    assert_refused(&text(256 + 1), "256 names");
+}
+
+#[test]
 fn an_output_is_limited_by_the_ranges_of_its_inputs() {
     assert_refused("var x: u64; x * x", "120 bits in an output");
     assert_eq!(results("var x: u64 in 0..=1000; x * x * x * x", "x=1000"), "1000000000000");
