@@ -76,6 +76,8 @@ impl<'a> GraphBuilder<'a> {
             builder.add(at, own)?;
         }
         builder.give_owners();
+        // A file may have very many decisions, and all are kept.
+        builder.graph.operations.shrink_to_fit();
         Ok(builder)
     }
 

@@ -8,7 +8,7 @@ mod spans;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ast::Name;
+use super::ast::{Ast, Name};
 use super::error::{Result, Span, excerpt};
 use super::infer::infer;
 use super::limits::Limit;
@@ -24,14 +24,7 @@ use graph::GraphBuilder;
 /// The decision of `expansion`, with its texts left empty, and the formulas of its assumptions.
 pub fn lower(mut expansion: Expansion, context: Context) -> Result<(Decision, Vec<Formula>)> {
     let ast = context.scope.ast;
-    if let Some(name) =
-        expansion.outputs.iter().filter_map(|it| it.0).find(|it| expansion.inputs.contains_key(&it.symbol))
-    {
-        return Err(name
-            .span
-            .error(format!("`{}` is both an input and an output", excerpt(&ast[name.symbol])))
-            .help(NEXT));
-    }
+    check_names(&expansion, ast)?;
     let typing = infer(&mut expansion, context.scope, context.text)?;
     let mut builder = GraphBuilder::build(context, &expansion, &typing)?;
     let (roots, types): (Vec<_>, Vec<_>) = outputs(&mut builder)?.into_iter().unzip();
@@ -82,6 +75,14 @@ pub fn lower(mut expansion: Expansion, context: Context) -> Result<(Decision, Ve
         mutants,
     };
     Ok((decision, assumptions))
+}
+
+/// Refuses an output that has the name of an input which is not declared.
+fn check_names(expansion: &Expansion, ast: &Ast) -> Result<()> {
+    let mut names = expansion.outputs.iter().filter_map(|&(name, _)| name);
+    names.find(|name| expansion.inputs.contains_key(&name.symbol)).map_or(Ok(()), |Name { symbol, span }| {
+        Err(span.error(format!("`{}` is both an input and an output", excerpt(&ast[symbol]))).help(NEXT))
+    })
 }
 
 /// The operation and the type of each output.

@@ -38,7 +38,10 @@ fn has_then(mut cursor: Cursor) -> bool {
         cursor.continue_line(!after_operand || brackets > 0);
         match cursor.token {
             Token::End | Token::Newline | Token::Semicolon | Token::Unknown => return false,
-            _ if cursor.is_word("if") => return false,
+            // Only text that has conditionals has an operand after an `if`.
+            _ if cursor.is_word("if") => {
+                return cursor.peek().token.starts_operand() && cursor.peek().peek().token != Token::In;
+            }
             Token::Open | Token::OpenBrace | Token::OpenBracket => brackets += 1,
             Token::Close | Token::CloseBrace | Token::CloseBracket if brackets == 0 => return false,
             Token::Close | Token::CloseBrace | Token::CloseBracket => brackets -= 1,

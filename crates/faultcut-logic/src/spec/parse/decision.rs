@@ -91,21 +91,29 @@ impl Parser<'_, '_> {
         let name =
             draft.name.as_ref().map(|(name, span)| Name { symbol: self.ast.intern(name), span: *span });
         let (start, body) = (self.cursor, self.values(name.as_slice())?.remove(0));
-        let (text, root) = (self.ast.one_line(body.root(), self.cursor.text), &self.ast.nodes[body.root()]);
-        let is_hyphen = matches!(root.kind, ExprKind::Infix(Infix::Arithmetic(Arithmetic::Subtract), ..));
-        if name.is_none() && is_hyphen && !text.contains(is_blank) {
-            let help =
-                "put a `:` and the decision after it; if a difference is meant, put spaces around the `-`";
-            return Err(body.span.error("this looks like a name with no decision").help(help));
-        }
-        let is_bare_if = |node: &Expr| matches!(node.form(), Some(Form::If)) && !node.is_grouped();
-        let is_assigned = matches!(root.kind, ExprKind::Infix(Infix::Compare(_), _, right) if is_bare_if(&self.ast.nodes[right]));
-        if is_assigned || is_bare_if(root) {
-            refuse_assignment(&start)?;
-        }
-        draft.texts.push(text);
+        self.check_misreading(start, &body, name.is_some())?;
+        draft.texts.push(self.ast.one_line(body.root(), self.cursor.text));
         draft.add(None, body);
         Ok(())
+    }
+
+    /// Refuses `REQ-12` and `x = if …`, which would pass for a difference and a comparison.
+    fn check_misreading(&self, start: Cursor, body: &Body, has_name: bool) -> Result<()> {
+        let is_bare_if = |node: &Expr| matches!(node.form(), Some(Form::If)) && !node.is_grouped();
+        let root = &self.ast.nodes[body.root()];
+        match root.kind {
+            ExprKind::Infix(Infix::Arithmetic(Arithmetic::Subtract), ..)
+                if !has_name && !body.span.of(start.text).contains(is_blank) =>
+            {
+                let help = "put a `:` and the decision after it; for a difference, put spaces around the `-`";
+                Err(body.span.error("this looks like a name with no decision").help(help))
+            }
+            ExprKind::Infix(Infix::Compare(_), _, right) if is_bare_if(&self.ast.nodes[right]) => {
+                refuse_assignment(&start)
+            }
+            _ if is_bare_if(root) => refuse_assignment(&start),
+            _ => Ok(()),
+        }
     }
 
     fn outputs(&mut self, draft: &mut PartialDecision) -> Result<()> {
@@ -157,26 +165,30 @@ impl Parser<'_, '_> {
         draft.refuse(open, "this block is not closed", "add a `}` after its decision or its last output");
     }
 
-    /// Whether an `output` line starts here. In a block with no name, `output a:` names the block's decision if no
-    /// other such line follows.
+    /// Whether an `output` line starts here. In a block with no name, `output a:` names the block's decision unless
+    /// rules or another such line follow.
     fn at_output(&self, draft: &PartialDecision) -> bool {
         let is_output = |cursor: Cursor| {
             cursor.is_word("output") && cursor.peek().token != Token::In && cursor.peek().at_name()
         };
-        let mut depth = 0_usize;
-        let mut rest =
-            std::iter::successors(Some(self.cursor.peek()), |it| Some(it.peek())).take_while(|it| {
-                let is_inside = it.token != Token::End && (it.token != Token::CloseBrace || depth > 0);
-                depth = (depth + usize::from(it.token == Token::OpenBrace))
-                    .saturating_sub(usize::from(it.token == Token::CloseBrace));
-                is_inside
-            });
-        let has_several = |it: Cursor| is_output(it) || it.is_word("rules") && it.peek().token == Token::Word;
-        is_output(self.cursor)
-            && (draft.name.is_some()
-                || !draft.outputs.is_empty()
-                || !draft.errors.is_empty()
-                || rest.any(has_several))
+        let (mut cursor, mut depth) = (self.cursor, 0);
+        if !is_output(cursor) || draft.name.is_some() || !draft.outputs.is_empty() || !draft.errors.is_empty()
+        {
+            return is_output(cursor);
+        }
+        loop {
+            cursor.advance();
+            match cursor.token {
+                Token::End => return false,
+                Token::CloseBrace if depth == 0 => return false,
+                Token::CloseBrace => depth -= 1,
+                Token::OpenBrace => depth += 1,
+                _ if is_output(cursor) || cursor.is_word("rules") && cursor.peek().token == Token::Word => {
+                    return true;
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Whether a `}` follows the statement at the cursor.

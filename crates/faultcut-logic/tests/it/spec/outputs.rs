@@ -10,6 +10,7 @@ fn a_conditional_reads_the_same_in_every_layout() {
         "R: if\n x < 0\nthen\n -1\nelse if -x < 0 then 1 else 0",
         "R: if not (x >= 0) then -1 else if x not in {0} then 1 else 0",
         "R: if x <= 0 then if x == 0 then 0 else -1 else 1",
+        "R: if -(if x < 0 then 1 else 0) < 0 then -1 else min(x, 1)",
         "R: x < 0 ? -1 : x > 0 ? 1 : 0",
         "R:x<0?-1:x>0?1:0",
         "R: x < 0\n ? -1\n : x > 0\n  ? 1\n  : 0",
