@@ -102,11 +102,12 @@ impl Head {
         let UnreadColumns { titles, has_outcome } = &self.unread;
         let names =
             listed(titles.iter().map(|it| format!("`{}`", shortened(it, 40))), titles.len(), MOST_COLUMNS);
+        let title =
+            if self.outputs.len() > 1 { "an output, give it that name" } else { "it, call it `expected`" };
         (!titles.is_empty()).then(|| match has_outcome {
             true => format!("Columns not read: {names}."),
             false => format!(
-                "No expected outcome was read, so none was checked. Columns not read: {names}. If one holds it, \
-                 call it `expected`."
+                "No expected outcome was read, so none was checked. Columns not read: {names}. If one holds {title}."
             ),
         })
     }

@@ -9,7 +9,9 @@ use super::{
 };
 use crate::TestTable;
 use crate::analysis::{Analysis, JudgedRow, Reliance, unevaluated};
-use crate::words::counted;
+use crate::words::{counted, listed};
+
+const MOST_OUTPUTS: usize = 8;
 
 /// What to say of each test beyond its values.
 #[derive(Clone, Copy)]
@@ -177,13 +179,18 @@ impl SuiteReport {
 
     /// A row earns a fault that shows in any output, by however little. Its own test may check less than that.
     fn note_loose_rows(&mut self, rows: &[JudgedRow]) {
-        let count =
-            |is_loose: fn(&JudgedRow) -> bool| rows.iter().filter(|it| it.is_sound() && is_loose(it)).count();
-        let partial =
-            count(|row| row.given.expected.values.windows(2).any(|it| it[0].is_some() != it[1].is_some()));
+        let (sound, outputs) = (|| rows.iter().filter(|row| row.is_sound()), &self.head.outputs);
+        let stated =
+            sound().map(|row| &row.given.expected.values).filter(|it| it.iter().any(Option::is_some));
+        let partial: Vec<_> = stated.filter(|values| values.contains(&None)).collect();
+        let blank = (0..outputs.len()).filter(|&at| partial.iter().any(|values| values[at].is_none()));
+        let blank: Vec<_> = blank.flat_map(|at| &outputs[at].name).map(|name| format!("`{name}`")).collect();
+        let missing =
+            format!("The expected value of {} is missing", listed(&blank, blank.len(), MOST_OUTPUTS));
+        let rounded = sound().filter(|row| row.is_rounded()).count();
         for (count, what, taken) in [
-            (partial, "Some outputs have no expected value", "check every output"),
-            (count(JudgedRow::is_rounded), "An expected float is right only when rounded", "compare exactly"),
+            (partial.len(), missing.as_str(), "check every output"),
+            (rounded, "An expected float is right only when rounded", "compare exactly"),
         ] {
             let note =
                 format!("{what} in {}. The verdicts hold for tests that {taken}.", counted(count, "row"));

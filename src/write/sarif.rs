@@ -111,6 +111,9 @@ impl<W: Write, R: Assessment> Writer<R> for Sarif<W> {
             if let Some(fault) = remark.fault {
                 result["partialFingerprints"]["fault/v1"] = format!("{}/{}", head.name, fault.id).into();
             }
+            if let Some(text) = &head.requirement {
+                result["properties"]["requirement"] = text.as_str().into();
+            }
             // SARIF wants the list on all of a run's results or on none.
             let suppression = |why| json!({"kind": "external", "status": "accepted", "justification": why});
             result["suppressions"] = remark.justification.map(suppression).into_iter().collect();

@@ -49,6 +49,8 @@ titles {
     output decision: if a then "all" else "titles"
     output result: !a
     output from: n * 2
+    output `#`: n * 5
+    output A: n * 7
 }
 narrow {
     output up: a
@@ -109,6 +111,8 @@ fn each_output_is_checked_in_every_format() {
             ("else \"titles\"", "else \"x\"", "`decision` to be"),
             ("result: !a", "result: a", "`result` to be"),
             ("n * 2", "n * 3", "`from` to be"),
+            ("n * 5", "n * 6", "`#` to be"),
+            ("n * 7", "n * 8", "`A` to be"),
             ("down: !a", "down: a", "`down` to be"),
             ("740", "741", "it expects 740, but the decision gives 741"),
         ] {
@@ -140,6 +144,18 @@ fn json_has_exact_decimals_iso_dates_and_an_object_for_several_outputs() {
 }
 
 #[test]
+fn the_requirement_is_in_every_report_that_has_room() {
+    let (folder, words) = (Folder::new(), "The pump shall stop on any fault.");
+    folder.write("t.csv", "level,fault\n5,F\n");
+    for format in ["table", "markdown", "json", "junit", "sarif"] {
+        folder.run(&["score", "-e", PUMP, "--tests", "t.csv", "--format", format]).says(1, &[words]);
+    }
+    folder.run(&["generate", "-e", PUMP, "-o", "t.xlsx"]).says(0, &[]);
+    let mut book: Xlsx<_> = calamine::open_workbook(folder.path("t.xlsx")).unwrap();
+    assert!(book.worksheet_range("Claims by decision").unwrap().cells().any(|(.., cell)| *cell == words));
+}
+
+#[test]
 fn an_output_is_found_under_its_name_as_people_type_it() {
     for title in [
         "flow rate",
@@ -160,8 +176,16 @@ fn an_output_is_found_under_its_name_as_people_type_it() {
         run("score", PAY, &format!("pay,born,{title}\n1,1950-01-01,1.25\n"))
             .says(1, &["it expects 1.25, but the decision gives 1.00"]);
     }
+    run("score", PAY, "requirement,pay,born\n12,1,1950-01-01\n").says(1, &["no row names the decision"]);
     let across = "Rule,one,two\nlevel,5,50\nfault,F,T\nlamp,OFF,GREEN\n";
     run("score", PUMP, across).says(1, &["two (column 3): it expects `lamp` to be \"GREEN\""]);
+}
+
+#[test]
+fn a_string_that_an_output_passes_on_is_expected_as_the_row_gives_it() {
+    let spec = r#"echo: if s == "x" then "y" else s"#;
+    run("score", spec, "s,echo\nx,y\nabc,abc\n").says(0, &["Score 100% with 2 tests"]);
+    run("score", spec, "s,echo\nabc,abd\n").says(1, &[r#"it expects "abd""#]);
 }
 
 #[test]
@@ -176,7 +200,10 @@ fn an_outcome_that_could_be_any_outputs_is_refused() {
 #[test]
 fn a_row_need_settle_only_the_outputs_that_it_states() {
     let ran = run("score", PUMP, "level,fault,run,lamp\n-,F,,OFF\n-,F,T,OFF\n");
-    ran.says(1, &["row 3: `run` depends on how", "Some outputs have no expected value in 2 rows."]);
+    ran.says(
+        1,
+        &["row 3: `run` depends on how", "The expected value of `run`, `Flow_Rate` is missing in 2 rows."],
+    );
     assert!(!ran.stdout.contains("row 2:"));
 }
 
@@ -259,9 +286,7 @@ fn extending_fills_the_columns_of_outputs_and_adds_those_that_are_missing() {
         [("t.csv", "level;fault;Lamp\n5;F;OFF\n"), ("t.feature", gherkin), ("t.md", markdown)]
     {
         folder.write(name, table).run(&["generate", "-e", PUMP, "--extend", name, "-o", name]).says(0, &[]);
-        folder
-            .run(&["score", "-e", PUMP, "--tests", name])
-            .says(0, &["Score 100%", "no expected value in 1 row."]);
+        folder.run(&["score", "-e", PUMP, "--tests", name]).says(0, &["Score 100%", "is missing in 1 row."]);
     }
     assert!(
         folder.read("t.csv").starts_with("level;fault;Lamp;expected run;expected Flow_Rate\n5;F;OFF;;\n")
@@ -308,6 +333,7 @@ fn the_strategies_of_the_papers_are_left_out_only_where_they_do_not_apply() {
         0,
         &["Left out:", "The figures of bmis leave out 1 decision.", "the column dnf leave out 1 decision."],
     );
+    faultcut(&["compare", "-e", spec, "--faults", "dnf"]).says(2, &["error: n:", "bmis"]);
     faultcut(&["generate", "-e", spec, "--strategy", "emis"]).says(2, &["error: n:", "tests by emis"]);
 }
 

@@ -67,14 +67,16 @@ impl Header {
         }
     }
 
-    /// A decision's outcome may be another decision's input, so one column can be both. A title that says
-    /// `expected` has a better claim than the name alone.
+    /// A decision's outcome may be another decision's input, so one column can be both. A column that is no
+    /// input has a better claim, and so has a title that says `expected`.
     fn assign_outcomes(&mut self, titles: &Row, rows: &[Row], names: &Names, decision: Option<&str>) {
         let mut claims: Vec<_> = titles.filled().filter_map(|it| Some((names.outcome(it.1)?, it))).collect();
-        claims.sort_by_key(|&((role, _), _)| role == Role::Result);
+        let inputs = FxHashSet::from_iter(self.inputs.values().copied());
+        claims.sort_by_key(|&((role, _), (column, _))| (inputs.contains(&column), role == Role::Result));
         for ((kind, name), (column, title)) in claims {
-            let is_own_input = names.reads(name, title) && self.inputs.values().any(|&it| it == column);
-            let has_role = is_our_header(titles) && is_ours(title)
+            let is_own_input = names.reads(name, title) && inputs.contains(&column);
+            let has_role = (column, title) == (0, "#")
+                || is_our_header(titles) && is_ours(title)
                 || decision.is_some_and(|decision| role(title).is_some() && !names.gives(decision, name));
             if is_own_input || has_role && names.outputs.contains(name) {
                 continue;
@@ -110,16 +112,15 @@ impl Header {
         self.roles[Role::Id as usize] = id;
     }
 
-    /// Truth tables often put the outcome under "result", or under "decision".
+    /// Truth tables often put the outcome under "result", or under "decision", where a number is more likely an ID.
     fn settle_results(&mut self, rows: &[Row], names: &Names) {
-        let is_result = |column| {
-            first_value(rows, column).is_some_and(|it| names.is_result(it) && !names.decisions.contains(it))
-        };
+        let first = |column| first_value(rows, column).filter(|cell| !names.decisions.contains(cell));
         let [decision, _, expected, actual, result] = &mut self.roles;
         if expected.is_none() && self.outcomes.is_empty() {
-            *expected = result
-                .take_if(|column| is_result(*column))
-                .or_else(|| decision.take_if(|column| is_result(*column)));
+            *expected =
+                result.take_if(|column| first(*column).is_some_and(|it| names.is_result(it))).or_else(|| {
+                    decision.take_if(|column| first(*column).is_some_and(|it| names.is_result_word(it)))
+                });
         }
         *actual = actual.or_else(|| result.take());
         self.others.extend(result.take());

@@ -123,9 +123,12 @@ impl<'a> Names<'a> {
     pub fn is_result(&self, cell: &str) -> bool {
         let is_number =
             || cell.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(char::is_numeric);
-        truth(cell).is_some()
-            || self.has_numeric_outputs && is_number()
-            || !self.words.is_empty() && self.words.contains(&folded(unquoted(cell)))
+        self.is_result_word(cell) || self.has_numeric_outputs && is_number()
+    }
+
+    /// Whether `cell` is a truth value, or a name or string that some output can be.
+    pub fn is_result_word(&self, cell: &str) -> bool {
+        truth(cell).is_some() || !self.words.is_empty() && self.words.contains(&folded(unquoted(cell)))
     }
 
     pub fn count_inputs(&self, row: &Row) -> usize {

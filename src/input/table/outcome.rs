@@ -24,7 +24,7 @@ pub(crate) enum Observed {
     Value(Value),
 }
 
-/// What a word for a whole run means, which is nothing if the test was not run.
+/// What a word such as `pass` means, which is nothing if the test was not run.
 fn verdict(cell: &str) -> Option<Option<Observed>> {
     let meanings: [(&[&str], _); 4] = [
         (&["pass", "passed", "ok"], Some(Observed::Pass)),
