@@ -7,8 +7,7 @@
 use std::borrow::Cow;
 
 use faultcut_logic::{
-    Atom, AtomId, AtomKind, Catalogue, Decision, InputId, Literal, NodeId, Relation, Sort, Term, TreeKind,
-    Type, Value,
+    Atom, AtomId, AtomKind, Catalogue, Decision, InputId, NodeId, Relation, Sort, Term, TreeKind, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -55,14 +54,18 @@ impl RangeEnd {
 
     /// If it is an enum's name, the clauses one of which should decide an output.
     pub(crate) fn clauses(self, decision: &Decision) -> Option<Vec<NodeId>> {
-        let is_on_input = |&(_, literal): &(NodeId, Literal)| match decision.atoms[literal.atom].kind {
-            AtomKind::Compare(_, left, right) => {
-                decision.atoms.inputs_of([left, right]).contains(&self.input)
-            }
-            AtomKind::Input(_) | AtomKind::Truth(_) => false,
-        };
-        let is_name = matches!(decision.inputs[self.input.index()].ty, Type::Enum(..));
-        is_name.then(|| decision.formula.clauses().filter(is_on_input).map(|(clause, _)| clause).collect())
+        let Type::Enum(..) = decision.inputs[self.input.index()].ty else { return None };
+        let mut has_input: Vec<bool> = Vec::new();
+        for (_, term, _) in decision.atoms.terms() {
+            has_input
+                .push(*term == Term::Input(self.input) || term.operands().any(|it| has_input[it.index()]));
+        }
+        let on_input =
+            decision.formula.clauses().filter(|(_, literal)| match decision.atoms[literal.atom].kind {
+                AtomKind::Compare(_, left, right) => has_input[left.index()] || has_input[right.index()],
+                AtomKind::Input(_) | AtomKind::Truth(_) => false,
+            });
+        Some(on_input.map(|(clause, _)| clause).collect())
     }
 }
 

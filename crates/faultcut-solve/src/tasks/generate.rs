@@ -84,7 +84,9 @@ pub fn lacking_ends(decision: &Decision, rows: &[&[Option<Value>]], budget: &Bud
         let mut having =
             rows.iter().filter(|row| row.get(end.input.index()) == Some(&Some(end.value))).peekable();
         end.is_given = having.peek().is_some();
-        let Some(clauses) = end.clauses(decision) else { return !end.is_given };
+        let Some(clauses) = end.is_given.then(|| end.clauses(decision)).flatten() else {
+            return !end.is_given;
+        };
         !having.filter_map(|row| filler.fills(row)).any(|fills| {
             let run = KillMatrix::new(decision, &catalogue, &fills);
             let stuck = clauses

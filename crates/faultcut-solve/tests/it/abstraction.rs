@@ -127,3 +127,47 @@ fn every_atom_has_the_outcome_that_evaluation_gives_it() {
     }
     assert!(opaque > 0);
 }
+
+/// The atoms that get signals under the default faults, and how many gates are built over them.
+fn signals(text: &str) -> (Vec<String>, usize) {
+    let decision = Decision::parse(text).unwrap();
+    let catalogue = Catalogue::new(&decision, FaultSet::STANDARD, None);
+    let (abstraction, mut circuit) = (Abstraction::new(&decision, &catalogue), Circuit::default());
+    let (_, table) = abstraction.domain();
+    let inputs: Vec<_> =
+        table.iter().map(|_| OutcomeLits { value: circuit.input(), trap: Lit::FALSE }).collect();
+    abstraction.outcomes(&mut circuit, catalogue.atoms.len(), |atom| inputs[atom.index()]);
+    let printer = decision.printer().over(table);
+    let is_opaque =
+        |atom: &Atom| table.subterms(atom.kind.sides()).iter().any(|&it| matches!(table[it], Term::If(..)));
+    let text = |(id, atom)| if is_opaque(atom) { "opaque".into() } else { printer.atom(id) };
+    (table.iter().map(text).collect(), circuit.gates().len())
+}
+
+#[test]
+fn a_conditional_and_a_table_leave_only_plain_atoms() {
+    let (atoms, _) = signals("var i: int in 0..=1\nconst T = [400, 500]\n(if c then u + 100 else u) > T[i]");
+    assert!(
+        ["c", "i < 1", "u + 100 > 400", "u > 500"].iter().all(|it| atoms.contains(&it.to_string())),
+        "{atoms:?}"
+    );
+    assert!(!atoms.contains(&"opaque".into()));
+}
+
+#[test]
+fn what_the_two_sides_of_a_miter_share_makes_no_atom() {
+    let sum = (0..12).map(|at| format!("(if c{at} then x{at} else 0)")).collect::<Vec<_>>().join(" + ");
+    let (atoms, _) = signals(&sum);
+    assert!(atoms.iter().filter(|it| *it != "opaque").all(|it| it.matches('x').count() <= 6), "{atoms:?}");
+    // Only a fault that drops all the summands before one leaves a long sum to compare.
+    assert!(atoms.iter().filter(|it| *it == "opaque").count() < 12, "{atoms:?}");
+}
+
+#[test]
+fn the_circuit_of_a_chain_of_rules_grows_in_step_with_it() {
+    let [short, long] = [40, 160].map(|count| {
+        signals(&(String::from_iter((0..count).map(|at| format!("if x < {at} && a then {at} else "))) + "0"))
+            .1
+    });
+    assert!(long < 5 * short, "{short} and {long} gates");
+}

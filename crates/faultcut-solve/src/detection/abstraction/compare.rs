@@ -140,6 +140,9 @@ impl Splitter<'_> {
     }
 
     fn answer(&mut self, comparison: Comparison, new: &mut NewAtoms) -> Result<Lit, Delay> {
+        if let Some((guard, inner, elsewhere)) = self.narrowed(comparison) {
+            return Ok(self.circuit.select(guard, self.known(inner)?, Lit::constant(elsewhere)));
+        }
         if let Some(value) = self.in_step(comparison)? {
             return Ok(value);
         }
@@ -173,6 +176,25 @@ impl Splitter<'_> {
             None if std::mem::replace(&mut new.has_opaque, true) => Err(Delay::TooMany),
             None => Ok(self.opaque(comparison)),
         }
+    }
+
+    /// If the sides are conditionals with the same tests, and one way through them leaves the answer open: where that
+    /// way is taken, what it leads to, and the answer elsewhere. All the faults along a chain then share its guards.
+    fn narrowed(&mut self, (relation, mut left, mut right): Comparison) -> Option<(Lit, Comparison, bool)> {
+        let (mut guard, mut elsewhere) = (Lit::TRUE, None);
+        while let (Some((test, a, b)), Some((other, c, d))) = (self.branches(left), self.branches(right)) {
+            let (taken, sides, answer) = match (self.folded((relation, a, c)), self.folded((relation, b, d)))
+            {
+                (Some(answer), _) => (!test, (b, d), answer),
+                (None, Some(answer)) => (test, (a, c), answer),
+                (None, None) => break,
+            };
+            if test != other || *elsewhere.get_or_insert(answer) != answer {
+                break;
+            }
+            (guard, (left, right)) = (self.circuit.and(guard, taken), sides);
+        }
+        Some((guard, (relation, left, right), elsewhere?))
     }
 
     /// The answer, if the sides are conditionals with one test or with the same branches.

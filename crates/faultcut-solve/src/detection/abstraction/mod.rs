@@ -32,8 +32,9 @@ pub struct Abstraction<'a> {
 struct Split {
     /// The inputs, the atoms that have signals, and the assumptions over those. It has no outputs.
     domain: Decision,
-    /// The same atoms as the specification would have them, but without names, and the table of their terms.
-    signals: (Vec<Atom>, Atoms),
+    /// The same atoms as the specification would have them, but without names, and their table. One with a
+    /// `requires` is left out.
+    sources: (Vec<Option<AtomId>>, Atoms),
     circuit: Circuit,
     /// The circuit's inputs for each atom that has a signal.
     inputs: Vec<OutcomeLits>,
@@ -70,19 +71,22 @@ impl<'a> Abstraction<'a> {
     }
 
     /// What the theory works on: a decision for its inputs and assumptions, and the atoms that have signals.
+    #[doc(hidden)]
     pub fn domain(&self) -> (&Decision, &Atoms) {
         self.split
             .as_ref()
             .map_or((self.decision, &self.catalogue.atoms), |it| (&it.domain, &it.domain.atoms))
     }
 
-    /// An atom that has a signal, with its decimals but without its names, and the table of its terms.
-    pub(crate) fn source(&self, atom: AtomId) -> Option<(&Atom, &Atoms)> {
-        self.split.as_ref().map(|Split { signals: (atoms, table), .. }| (&atoms[atom.index()], table))
+    /// An atom that has a signal, with its decimals but without its names, and the table that has it so.
+    pub(crate) fn source(&self, atom: AtomId) -> Option<(AtomId, &Atoms)> {
+        let (sources, table) = &self.split.as_ref()?.sources;
+        Some((sources[atom.index()]?, table))
     }
 
     /// The outcomes in `circuit` of the catalogue's first `count` atoms and of the outputs,
     /// given the outcome of each atom that has a signal.
+    #[doc(hidden)]
     pub fn outcomes(
         &self,
         circuit: &mut Circuit,
@@ -131,12 +135,12 @@ impl Split {
             OutputValue::Condition(_) => OutcomeLits::FALSE,
         });
         let outputs = outputs.collect();
-        let Splitter { table, circuit, leaves, .. } = splitter;
+        let Splitter { mut table, circuit, leaves, .. } = splitter;
         let (formula, atoms) = Default::default();
         let mut domain =
             Decision { formula, atoms, conditions: Vec::new(), outputs: Vec::new(), ..decision.clone() };
         domain.assumptions.iter_mut().for_each(|it| it.formula = renumbered(&it.formula, &ids));
-        let mut split = Self { domain, signals: Default::default(), circuit, inputs, outcomes, outputs };
+        let mut split = Self { domain, sources: Default::default(), circuit, inputs, outcomes, outputs };
         let needed = split.cone(catalogue.atoms.len());
         for (kind, input) in leaves.into_iter().filter(|(_, it)| needed.has(it.value) || needed.has(it.trap))
         {
@@ -144,7 +148,8 @@ impl Split {
             split.inputs.push(input);
         }
         split.domain.atoms = without_decimals(&decision.inputs, &table, &signals);
-        split.signals = (signals, table);
+        let sources = signals.into_iter().map(|atom| atom.requires.is_none().then(|| table.add(atom)));
+        split.sources = (sources.collect(), table);
         split
     }
 

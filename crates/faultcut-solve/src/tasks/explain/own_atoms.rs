@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use biodivine_lib_bdd::op_function::and;
+use faultcut_logic::{AtomId, AtomKind};
 use rustc_hash::FxHashMap;
 
 use crate::circuit::{Circuit, Gate, Lit};
@@ -20,8 +21,14 @@ impl OwnAtoms {
     /// There is none if no atom is split, or if the diagram is too large.
     pub fn new(prover: &mut Prover) -> Option<Self> {
         let conditions = &mut prover.conditions;
-        let gates =
-            prover.catalogue.references.iter().map(|atom| conditions.atoms[atom.index()].value.gate());
+        // A condition in terms of a `let` could name the very one that its clause is in.
+        let is_basic = |atom: &&AtomId| !matches!(prover.decision.atoms[**atom].kind, AtomKind::Truth(_));
+        let gates = prover
+            .catalogue
+            .references
+            .iter()
+            .filter(is_basic)
+            .map(|atom| conditions.atoms[atom.index()].value.gate());
         let (mut meanings, mut aliases) = (FxHashMap::default(), Vec::new());
         for lit in BTreeSet::from_iter(gates).into_iter().map(Lit::of_gate) {
             let mut variable = lit;

@@ -1,7 +1,7 @@
 //! The words for the parts of a condition: the user's own atoms where a gate is one, and else the plain atoms that
 //! splitting made. Where neither would say the truth, there are none.
 
-use faultcut_logic::{Arithmetic, Atom, AtomId, AtomKind, Atoms, Decision, Input, Literal, Number, Sort};
+use faultcut_logic::{Arithmetic, AtomId, AtomKind, Atoms, Decision, Input, Literal, Number, Sort};
 use faultcut_logic::{Term, TermId, Type, Unary, quote_name};
 use rustc_hash::FxHashMap;
 
@@ -70,15 +70,13 @@ impl Wording {
             return Some(said(prover.decision, &prover.catalogue.atoms, saying, lit, beside_xor));
         }
         let saying = *self.signals.get(&lit.gate())?;
-        let (&Atom { kind, requires: None }, table) = prover.abstraction.source(saying.atom)? else {
-            return None;
-        };
+        let (atom, table) = prover.abstraction.source(saying.atom)?;
+        let kind = table[atom].kind;
         if let Some(text) = names(&prover.decision.inputs, table, kind, lit != saying.lit) {
             return Some(if beside_xor { format!("({text})") } else { text });
         }
-        let mut atoms = kind.sides().all(|side| reads_true(table, side)).then(|| table.clone())?;
-        let atom = atoms.add(Atom { kind, requires: None });
-        Some(said(prover.decision, &atoms, Saying { atom, ..saying }, lit, beside_xor))
+        let is_readable = kind.sides().all(|side| reads_true(table, side));
+        is_readable.then(|| said(prover.decision, table, Saying { atom, ..saying }, lit, beside_xor))
     }
 }
 
