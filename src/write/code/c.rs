@@ -2,7 +2,7 @@
 
 use faultcut_logic::{FloatFormat, Type};
 
-use super::{Case, Harness, Syntax, has_word, is_path};
+use super::{Case, Checked, Harness, Syntax, has_word, integer_type, is_path};
 use crate::report::Spelling;
 
 /// The names in lower case that a function cannot have, less their `VARIANTS`.
@@ -26,46 +26,79 @@ impl Syntax for C {
         format!("/* {} */", text.replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?"))
     }
 
-    fn prelude(&self, harness: &Harness, _functions: &[&str]) -> String {
-        let standard =
-            ["math", "stdbool", "stddef", "stdint", "stdio"].map(|name| format!("#include <{name}.h>\n"));
+    fn prelude(&self, harness: &Harness, _functions: &[&str], [_, outputs]: [&[&Type]; 2]) -> String {
+        let strings = outputs.iter().any(|ty| matches!(ty, Type::Text(_))).then_some("string");
+        let standard = ["math", "stdbool", "stddef", "stdint", "stdio"].into_iter().chain(strings);
+        let standard = standard.map(|name| format!("#include <{name}.h>\n"));
         let own = harness.imports.iter().map(|header| format!("#include \"{header}\"\n"));
         ["\n".to_owned()].into_iter().chain(standard).chain(own).collect()
     }
 
+    fn holds(&self, ty: &Type) -> bool {
+        integer_type(ty).is_none_or(|(_, bits)| bits <= 64)
+    }
+
+    /// Several outputs are written through pointers, which unlike a struct need no header.
+    fn signature(&self, case: &Case) -> String {
+        let (result, pointers) = match &case.outputs[..] {
+            [] => ("bool".to_owned(), &[][..]),
+            [only] => (type_name(only.ty), &[][..]),
+            several => ("void".to_owned(), several),
+        };
+        let pointers = pointers.iter().map(|it| format!("{} *{}", type_name(it.ty), it.actual));
+        let all: Vec<_> =
+            case.parameters().map(|(name, ty)| format!("{} {name}", type_name(ty))).chain(pointers).collect();
+        format!(
+            "{result} {}({})",
+            case.call.function,
+            if all.is_empty() { "void".into() } else { all.join(", ") }
+        )
+    }
+
     fn test(&self, case: &Case) -> String {
-        let Case { report, call, name, variables, .. } = case;
+        let Case { call, name, variables, outputs, .. } = case;
         let [cases, i, actual, failures] = ["cases", "i", "actual", "failures"].map(|it| case.local(it));
-        let has_header = !case.harness.imports.is_empty();
-        let types = call.arguments.iter().map(|at| type_name(&report.head.inputs[*at].ty));
-        let declarations: Vec<String> =
-            types.zip(variables).map(|(ty, variable)| format!("{ty} {variable}")).collect();
-        let parameters = if declarations.is_empty() { "void".to_owned() } else { declarations.join(", ") };
-        let prototype =
-            if has_header { String::new() } else { format!("bool {}({parameters});\n\n", call.function) };
-        let fields: String = declarations.iter().map(|it| format!("        {it};\n")).collect();
+        let (has_header, row) = (!case.harness.imports.is_empty(), format!("{cases}[{i}]"));
+        let prototype = if has_header { String::new() } else { format!("{};\n\n", self.signature(case)) };
+        let expected = outputs.iter().map(|output| (output.expected.as_str(), output.ty));
+        let fields =
+            case.parameters().chain(expected).chain(outputs.is_empty().then_some(("expected", &Type::Bool)));
+        let fields: String =
+            fields.map(|(name, ty)| format!("        {} {name};\n", type_name(ty))).collect();
         let rows = case.rows(
-            |position, value| literal(position, value, has_header),
-            |id, cells, expected| format!("        {{{}, {cells}{expected}}},\n", string(id)),
+            |number, value| literal(number, value, has_header),
+            |id, cells, expected| format!("        {{{}, {cells}{}}},\n", string(id), expected.join(", ")),
         );
-        let arguments: Vec<String> = variables.iter().map(|it| format!("{cases}[{i}].{it}")).collect();
+        let pointers =
+            outputs.iter().filter(|_| outputs.len() > 1).map(|output| format!("&{}", output.actual));
+        let arguments: Vec<String> =
+            variables.iter().map(|it| format!("{row}.{it}")).chain(pointers).collect();
         let call = format!("{}({})", call.function, arguments.join(", "));
+        let start = match &outputs[..] {
+            [] => format!(
+                "        const bool {actual} = {call};
+        if ({actual} != {row}.expected) {{
+            printf(\"FAILED %s: expected %s\\n\", {row}.id, {row}.expected ? \"true\" : \"false\");
+            {failures}++;
+        }}\n"
+            ),
+            [only] => format!("        {} {} = {call};\n", widest(only.ty).0, only.actual),
+            several => {
+                several.iter().map(|it| unwritten(it, &row)).collect::<String>()
+                    + &format!("        {call};\n")
+            }
+        };
+        let checks: String = outputs.iter().map(|output| check(output, &row, &failures)).collect();
         format!(
             "{prototype}static int {name}(void)
 {{
     static const struct {{
         const char *id;
-{fields}        bool expected;
-    }} {cases}[] = {{
+{fields}    }} {cases}[] = {{
 {rows}    }};
     int {failures} = 0;
     for (size_t {i} = 0; {i} < sizeof {cases} / sizeof {cases}[0]; {i}++) {{
-        const bool {actual} = {call};
-        if ({actual} != {cases}[{i}].expected) {{
-            printf(\"FAILED %s: expected %s\\n\", {cases}[{i}].id, {cases}[{i}].expected ? \"true\" : \"false\");
-            {failures}++;
-        }}
-    }}
+{start}{checks}    }}
     return {failures};
 }}
 "
@@ -80,30 +113,76 @@ impl Syntax for C {
     }
 }
 
+/// Declares an output with a wrong value, so that a function which leaves it alone fails.
+fn unwritten(Checked { ty, expected, actual, .. }: &Checked, row: &str) -> String {
+    let wrong = match ty {
+        Type::Text(_) => "NULL".to_owned(),
+        Type::Float(_) => format!("isnan({row}.{expected}) ? 0 : NAN"),
+        _ => format!("!{row}.{expected}"),
+    };
+    format!("        {} {actual} = {wrong};\n", type_name(ty))
+}
+
+fn check(Checked { name, ty, expected, actual }: &Checked, row: &str, failures: &str) -> String {
+    let (expected, (wide, format)) = (format!("{row}.{expected}"), widest(ty));
+    let differ = match ty {
+        Type::Text(_) => format!("!{actual} || strcmp({actual}, {expected}) != 0"),
+        Type::Float(_) => format!("{actual} != {expected} && !(isnan({actual}) && isnan({expected}))"),
+        _ => format!("{actual} != {expected}"),
+    };
+    let [expected, actual] = [(&expected, false), (actual, true)].map(|(value, may_be_null)| match ty {
+        Type::Bool => format!("{value} ? \"true\" : \"false\""),
+        Type::Text(_) if may_be_null => format!("{value} ? {value} : \"NULL\""),
+        Type::Text(_) => value.clone(),
+        _ => format!("({wide}){value}"),
+    });
+    format!(
+        "        if ({differ}) {{
+            printf(\"FAILED %s: %s: expected {format}, got {format}\\n\", {row}.id, {},
+                   {expected}, {actual});
+            {failures}++;
+        }}\n",
+        string(name)
+    )
+}
+
+/// A type that cuts no wrong result down to a right one, and how `printf` writes that.
+fn widest(ty: &Type) -> (&'static str, &'static str) {
+    match ty {
+        Type::Bool => ("bool", "%s"),
+        Type::Text(_) => ("const char *", "%s"),
+        Type::Float(_) => ("double", "%.17g"),
+        _ if integer_type(ty) == Some((false, 64)) => ("unsigned long long", "%llu"),
+        _ => ("long long", "%lld"),
+    }
+}
+
 fn type_name(ty: &Type) -> String {
     match ty {
         Type::Bool => "bool".to_owned(),
         Type::Int(ty) => format!("{}int{}_t", if ty.kind.signed { "" } else { "u" }, ty.kind.bits),
         Type::Float(ty) => if ty.format == FloatFormat::F32 { "float" } else { "double" }.to_owned(),
-        Type::Enum(..) => "int".to_owned(),
+        Type::Enum(..) => if integer_type(ty) == Some((true, 32)) { "int" } else { "int64_t" }.to_owned(),
         Type::Text(_) => "const char *".to_owned(),
     }
 }
 
 /// With a header, an enum's member is written by name, and the header gives it its value.
-fn literal(position: i128, value: Spelling, has_header: bool) -> String {
+fn literal(number: i128, value: Spelling, has_header: bool) -> String {
+    let integer = || literal(number, Spelling::Int(number), has_header);
     match value {
         Spelling::Int(number) if number == i64::MIN.into() => "INT64_MIN".to_owned(),
         Spelling::Int(number) if number > i64::MAX.into() => format!("UINT64_C({number})"),
         Spelling::F32(number) if number.is_finite() => format!("{value}f"),
-        Spelling::F32(number) => literal(position, Spelling::F64(number.into()), has_header),
+        Spelling::F32(float) => literal(number, Spelling::F64(float.into()), has_header),
         Spelling::F64(f64::INFINITY) => "INFINITY".to_owned(),
         Spelling::F64(f64::NEG_INFINITY) => "-INFINITY".to_owned(),
         Spelling::F64(number) if number.is_nan() => "NAN".to_owned(),
         Spelling::Name(name) if has_header && is_path(name, "::") => name.to_owned(),
         Spelling::Name(name) => {
-            format!("{position} {}", C.comment(&name.escape_default().to_string()))
+            format!("{} {}", integer(), C.comment(&name.escape_default().to_string()))
         }
+        Spelling::Decimal(..) | Spelling::Date(_) => format!("{} /* {value} */", integer()),
         Spelling::Text(text) => string(text),
         _ => value.to_string(),
     }

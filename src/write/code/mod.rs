@@ -1,5 +1,5 @@
 //! Suites as table-driven tests in a programming language. Each calls a function of the user's with a test's
-//! inputs, and compares the result.
+//! inputs, and compares each output.
 
 mod c;
 mod harness;
@@ -10,7 +10,7 @@ mod rust;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use faultcut_logic::Value;
+use faultcut_logic::{IntKind, Type, Unit, Value};
 use indexmap::IndexMap;
 
 use harness::Call;
@@ -18,6 +18,7 @@ pub use harness::Harness;
 use names::{Identifiers, has_word, is_path, prefixed};
 
 use super::{Format, Writer};
+use crate::point::is_true_or_false;
 use crate::report::{Spelling, SuiteReport};
 use crate::{Problem, Subject};
 
@@ -29,8 +30,22 @@ trait Syntax {
     /// A line of comment. The text has no line break.
     fn comment(&self, text: &str) -> String;
 
-    /// What comes before the first test, given the functions that the tests call.
-    fn prelude(&self, harness: &Harness, functions: &[&str]) -> String;
+    /// What comes before the first test, given the functions that the tests call and the types of their inputs
+    /// and outputs.
+    fn prelude(&self, harness: &Harness, functions: &[&str], types: [&[&Type]; 2]) -> String;
+
+    /// Whether an output of this type can be tested.
+    fn holds(&self, _ty: &Type) -> bool {
+        true
+    }
+
+    /// The function that a test calls, as the language would declare it.
+    fn signature(&self, case: &Case) -> String;
+
+    /// Whether decimals and dates are written as the integers that count them.
+    fn counts_units(&self) -> bool {
+        true
+    }
 
     /// The test of one decision.
     fn test(&self, case: &Case) -> String;
@@ -49,6 +64,16 @@ struct Case<'a> {
     name: String,
     /// A variable for each argument of the call.
     variables: Vec<String>,
+    /// None for a decision that is just true or false.
+    outputs: Vec<Checked<'a>>,
+}
+
+/// An output, with a variable for the value that it should have and one for the value that it has.
+struct Checked<'a> {
+    name: &'a str,
+    ty: &'a Type,
+    expected: String,
+    actual: String,
 }
 
 pub(super) struct Code<W> {
@@ -70,6 +95,15 @@ impl<W: Write> Code<W> {
             _ => &pytest::Pytest,
         };
         let calls = harness.calls(format, syntax, subjects).map_err(unsupported)?;
+        let decisions = || subjects.iter().map(|subject| &subject.decision);
+        if let Some(wide) = decisions().find(|it| !it.outputs.iter().all(|output| syntax.holds(&output.ty))) {
+            return Err(unsupported(format!(
+                "an output of `{}` may need more than 64 bits, which {format} cannot hold; declare narrower ranges for its inputs",
+                wide.name
+            )));
+        }
+        let inputs: Vec<&Type> = decisions().flat_map(|it| &it.inputs).map(|input| &input.ty).collect();
+        let outputs: Vec<&Type> = decisions().flat_map(|it| &it.outputs).map(|output| &output.ty).collect();
         let functions: Vec<&str> = calls.values().map(|call| call.function.as_str()).collect();
         let mut names = Identifiers::default();
         calls.values().for_each(|call| _ = names.claim(call.root()));
@@ -78,7 +112,7 @@ impl<W: Write> Code<W> {
             lines.push("The expected values come from the code: they show that it has not changed, not that it is right.");
         }
         lines.iter().try_for_each(|line| writeln!(out, "{}", syntax.comment(line)))?;
-        write!(out, "{}", syntax.prelude(harness, &functions))?;
+        write!(out, "{}", syntax.prelude(harness, &functions, [&inputs, &outputs]))?;
         Ok(Self { out, syntax, harness: harness.clone(), calls, names, written: Vec::new() })
     }
 
@@ -100,7 +134,14 @@ impl<W: Write> Writer<SuiteReport> for Code<W> {
         writeln!(self.out)?;
         self.comment(&format!("{}: {}", head.name, head.expression))?;
         let assumptions = head.assumptions.iter().map(|it| format!("assume {it}"));
-        for line in assumptions.chain(head.notes.iter().cloned()).chain([report.claim()]) {
+        for line in head
+            .requirement
+            .iter()
+            .cloned()
+            .chain(assumptions)
+            .chain(head.notes.iter().cloned())
+            .chain([report.claim()])
+        {
             self.comment(&line)?;
         }
         if report.tests.is_empty() {
@@ -114,10 +155,16 @@ impl<W: Write> Writer<SuiteReport> for Code<W> {
         let variable = |at: &usize| taken.fresh(&prefixed("in", &head.inputs[*at].name));
         let variables = call.arguments.iter().map(variable).collect();
         let name = self.names.fresh(&prefixed("test", &head.name));
-        let case = Case { report, harness: &self.harness, call, name, variables };
-        write!(self.out, "{}", self.syntax.test(&case))?;
+        let outputs = head.outputs.iter().filter(|_| !is_true_or_false(&head.outputs)).map(|output| {
+            let name = output.name.as_ref().unwrap_or(&head.name);
+            let [expected, actual] = ["expected", "out"].map(|prefix| taken.fresh(&prefixed(prefix, name)));
+            Checked { name, ty: &output.ty, expected, actual }
+        });
+        let case = Case { report, harness: &self.harness, call, name, variables, outputs: outputs.collect() };
+        let (remarks, test) = (case.remarks(self.syntax), self.syntax.test(&case));
         self.written.push(case.name);
-        Ok(())
+        remarks.iter().try_for_each(|line| self.comment(line))?;
+        write!(self.out, "{test}")
     }
 
     fn finish(mut self: Box<Self>, problems: &[Problem]) -> io::Result<()> {
@@ -135,21 +182,78 @@ impl Case<'_> {
         if name == self.call.root() { format!("{name}_") } else { name.to_owned() }
     }
 
-    /// A `line` for each test, of its id, its arguments as a [`list`], and its outcome. `literal` is given an
-    /// argument's position in its enum, if it has one, and its value.
+    /// Each argument's variable and type.
+    fn parameters(&self) -> impl Iterator<Item = (&str, &Type)> {
+        let types = self.call.arguments.iter().map(|&at| &self.report.head.inputs[at].ty);
+        self.variables.iter().map(String::as_str).zip(types)
+    }
+
+    /// What a reader must know to write the function, and the rows of the user's that cannot be tests.
+    fn remarks(&self, syntax: &dyn Syntax) -> Vec<String> {
+        let outputs = self.outputs.iter().map(|output| (output.actual.as_str(), output.ty));
+        let unit = |(name, ty): (&str, &Type)| match ty {
+            Type::Int(ty) if ty.unit == Unit::Date => {
+                Some(format!("{name} counts the days since 1970-01-01."))
+            }
+            Type::Int(ty) if ty.unit != Unit::One => {
+                Some(format!("{name} counts units of {}.", ty.unit.spell(1)))
+            }
+            _ => None,
+        };
+        let units = self.parameters().chain(outputs).filter_map(unit).filter(|_| syntax.counts_units());
+        let enums = self.outputs.iter().filter(|output| matches!(output.ty, Type::Enum(..)));
+        let mut remarks: Vec<_> =
+            units.chain(enums.map(|it| format!("{} is an {}.", it.actual, it.ty))).collect();
+        if !self.outputs.is_empty() {
+            remarks.insert(0, format!("Calls {}", syntax.signature(self)));
+            let open = self.report.tests.iter().filter(|test| test.expected.values.contains(&None));
+            remarks.extend(open.map(|test| format!("Not tested: {} lacks an expected value.", test.id)));
+        }
+        remarks
+    }
+
+    /// A `line` for each test, of its id, its arguments as a [`list`], and its expected values. `literal` is given
+    /// a value after the integer that stands for it, if one does.
     fn rows(
         &self,
         literal: impl Fn(i128, Spelling) -> String,
-        line: impl Fn(&str, &str, bool) -> String,
+        line: impl Fn(&str, &str, Vec<String>) -> String,
     ) -> String {
-        let rows = self.report.tests.iter().map(|test| {
-            let argument = |&at: &usize| match test.inputs.values[at] {
-                Value::Int(position) => literal(position, test.inputs.at(at)),
-                _ => literal(0, test.inputs.at(at)),
+        let cell = |ty: &Type, value: Value| {
+            let number = match (ty, value) {
+                (Type::Enum(_, values), Value::Int(at)) => values.get(at as usize).copied().unwrap_or(at),
+                (_, Value::Int(number)) => number,
+                _ => 0,
             };
-            line(&test.id, &list(self.call.arguments.iter().map(argument)), test.expected == true)
+            literal(number, Spelling::new(ty, value))
+        };
+        let rows = self.report.tests.iter().filter_map(|test| {
+            let argument = |&at: &usize| cell(&self.report.head.inputs[at].ty, test.inputs.values[at]);
+            let expected = match &self.outputs[..] {
+                [] => vec![cell(&Type::Bool, Value::Bool(test.expected == true))],
+                outputs => {
+                    let values = outputs.iter().zip(&test.expected.values);
+                    values.map(|(output, value)| Some(cell(output.ty, (*value)?))).collect::<Option<_>>()?
+                }
+            };
+            Some(line(&test.id, &list(self.call.arguments.iter().map(argument)), expected))
         });
         rows.collect()
+    }
+}
+
+/// Whether the integer that stands for a type is signed, and its bits, if one does.
+fn integer_type(ty: &Type) -> Option<(bool, u8)> {
+    let fits = |kind: IntKind, value: &i128| (kind.min()..=kind.max()).contains(value);
+    match ty {
+        Type::Int(ty) if fits(ty.kind, &ty.low) && fits(ty.kind, &ty.high) => {
+            Some((ty.kind.signed, ty.kind.bits))
+        }
+        Type::Int(_) => Some((true, 128)),
+        Type::Enum(_, values) => {
+            Some((true, if values.iter().all(|it| fits(IntKind::INT, it)) { 32 } else { 64 }))
+        }
+        _ => None,
     }
 }
 

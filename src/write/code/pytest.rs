@@ -1,8 +1,9 @@
 //! A parametrized pytest function for each decision.
 
+use faultcut_logic::{Type, Unit};
 use indexmap::IndexSet;
 
-use super::{Case, Harness, Syntax, has_word, is_path, list};
+use super::{Case, Checked, Harness, Syntax, has_word, is_path, list};
 use crate::report::Spelling;
 
 /// Where the function is taken to be if nothing says.
@@ -25,7 +26,7 @@ impl Syntax for Pytest {
         format!("# {text}")
     }
 
-    fn prelude(&self, harness: &Harness, functions: &[&str]) -> String {
+    fn prelude(&self, harness: &Harness, functions: &[&str], types: [&[&Type]; 2]) -> String {
         let owners: IndexSet<&str> = functions.iter().filter_map(|it| Some(it.rsplit_once('.')?.0)).collect();
         let own: String = match &harness.imports[..] {
             [] if owners.is_empty() => format!("from {DEFAULT_MODULE} import *\n"),
@@ -35,16 +36,47 @@ impl Syntax for Pytest {
         // pytest would collect an imported function whose name starts as a test's does.
         let like_tests = functions.iter().filter(|it| it.starts_with("test") && !it.contains('.'));
         let hidden: String = like_tests.map(|function| format!("{function}.__test__ = False\n")).collect();
-        format!("\nimport pytest\n\n{own}{hidden}\n")
+        // These come last and start with a capital, so that they neither hide a function nor are hidden.
+        let names: Vec<_> = types.concat().into_iter().map(type_name).collect();
+        let classes =
+            [("Date", "from datetime import date as Date\n"), ("Decimal", "from decimal import Decimal\n")];
+        let classes: String = classes.iter().filter(|it| names.contains(&it.0)).map(|it| it.1).collect();
+        format!("\nimport pytest\n\n{own}{classes}{hidden}\n")
+    }
+
+    fn counts_units(&self) -> bool {
+        false
+    }
+
+    fn signature(&self, case: &Case) -> String {
+        let parameters: Vec<_> =
+            case.parameters().map(|(name, ty)| format!("{name}: {}", type_name(ty))).collect();
+        let entries = case.outputs.iter().map(|it| format!("{}: {}", string(it.name), type_name(it.ty)));
+        let result = match &case.outputs[..] {
+            [only] => type_name(only.ty).to_owned(),
+            _ => format!("{{{}}}", Vec::from_iter(entries).join(", ")),
+        };
+        format!("{}({}) -> {result}", case.call.function, parameters.join(", "))
     }
 
     fn test(&self, case: &Case) -> String {
-        let Case { call, name, variables, .. } = case;
+        let Case { call, name, variables, outputs, .. } = case;
         let rows = case.rows(literal, |id, cells, expected| {
-            format!("        pytest.param({cells}{}, id={}),\n", truth(expected), string(id))
+            format!("        pytest.param({cells}{}id={}),\n", list(expected), string(id))
         });
-        let (function, parameters, arguments) = (&call.function, list(variables), variables.join(", "));
-        let expected = case.local("expected");
+        let (call, parameters) = (format!("{}({})", call.function, variables.join(", ")), list(variables));
+        let [mut expected, actual] = ["expected", "actual"].map(|it| case.local(it));
+        let body = match &outputs[..] {
+            [] => format!("    assert bool({call}) == {expected}\n"),
+            [only] => check(only, &call),
+            several => {
+                let checks = several.iter().map(|it| check(it, &format!("{actual}[{}]", string(it.name))));
+                format!("    {actual} = {call}\n{}", checks.collect::<String>())
+            }
+        };
+        if !outputs.is_empty() {
+            expected = Vec::from_iter(outputs.iter().map(|output| output.expected.as_str())).join(", ");
+        }
         format!(
             "@pytest.mark.parametrize(
     \"{parameters}{expected}\",
@@ -52,10 +84,34 @@ impl Syntax for Pytest {
 {rows}    ],
 )
 def {name}({parameters}{expected}):
-    assert bool({function}({arguments})) == {expected}
-
+{body}
 "
         )
+    }
+}
+
+/// The lines that hold an output to its expected value, given the text of its `value`.
+fn check(Checked { name, ty, expected, actual }: &Checked, value: &str) -> String {
+    let value = if **ty == Type::Bool { format!("bool({value})") } else { value.to_owned() };
+    // Only NaN differs from itself.
+    let or_nan = matches!(ty, Type::Float(_))
+        .then(|| format!(" or ({actual} != {actual} and {expected} != {expected})"));
+    let name = name.replace('{', "{{").replace('}', "}}");
+    let message = string(&format!("{name}: expected {{{expected}!r}}, got {{{actual}!r}}"));
+    format!(
+        "    {actual} = {value}\n    assert {actual} == {expected}{}, f{message}\n",
+        or_nan.unwrap_or_default()
+    )
+}
+
+fn type_name(ty: &Type) -> &'static str {
+    match ty {
+        Type::Bool => "bool",
+        Type::Int(ty) if ty.unit == Unit::Date => "Date",
+        Type::Int(ty) if ty.unit != Unit::One => "Decimal",
+        Type::Int(_) | Type::Enum(..) => "int",
+        Type::Float(_) => "float",
+        Type::Text(_) => "str",
     }
 }
 
@@ -73,14 +129,16 @@ fn truth(value: bool) -> String {
     if value { "True" } else { "False" }.to_owned()
 }
 
-fn literal(position: i128, value: Spelling) -> String {
+fn literal(integer: i128, value: Spelling) -> String {
     match value {
         Spelling::Bool(value) => truth(value),
         // Python has only doubles, so an `f32` needs all the digits of its exact value.
-        Spelling::F32(number) => literal(position, Spelling::F64(number.into())),
+        Spelling::F32(number) => literal(integer, Spelling::F64(number.into())),
         Spelling::F64(number) if !number.is_finite() => format!("float(\"{number}\")"),
         Spelling::Name(name) if name.contains('.') && is_path(name, ".") => name.to_owned(),
-        Spelling::Name(_) => position.to_string(),
+        Spelling::Name(_) => integer.to_string(),
+        Spelling::Decimal(..) => format!("Decimal(\"{value}\")"),
+        Spelling::Date(_) => format!("Date.fromisoformat(\"{value}\")"),
         Spelling::Text(text) => string(text),
         _ => value.to_string(),
     }

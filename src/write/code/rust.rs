@@ -1,6 +1,8 @@
 //! A Rust `#[test]` for each decision. Literals have no suffix, so they take the types of the parameters.
 
-use super::{Case, Harness, Syntax, has_word, is_path, list};
+use faultcut_logic::Type;
+
+use super::{Case, Checked, Harness, Syntax, has_word, integer_type, is_path, list};
 use crate::report::Spelling;
 
 /// The keywords of every edition, and `main`.
@@ -19,17 +21,36 @@ impl Syntax for Rust {
         format!("// {text}")
     }
 
-    fn prelude(&self, harness: &Harness, _functions: &[&str]) -> String {
+    fn prelude(&self, harness: &Harness, _functions: &[&str], _types: [&[&Type]; 2]) -> String {
         let imports: String = harness.imports.iter().map(|module| format!("use {module}::*;\n")).collect();
         if imports.is_empty() { imports } else { format!("\n{imports}") }
     }
 
+    fn signature(&self, case: &Case) -> String {
+        let parameters: Vec<_> =
+            case.parameters().map(|(name, ty)| format!("{name}: {}", type_name(ty))).collect();
+        let (types, names) = (tuple(case, |it| type_name(it.ty)), tuple(case, |it| it.actual.clone()));
+        format!("fn {}({}) -> {types}, which gives {names}", case.call.function, parameters.join(", "))
+    }
+
     fn test(&self, case: &Case) -> String {
-        let Case { call, name, variables, .. } = case;
-        let rows =
-            case.rows(literal, |id, cells, expected| format!("        ({id:?}, {cells}{expected}),\n"));
-        let (function, pattern, arguments) = (&call.function, list(variables), variables.join(", "));
-        let [cases, failed, id, expected] = ["cases", "failed", "id", "expected"].map(|it| case.local(it));
+        let Case { call, name, variables, outputs, .. } = case;
+        let rows = case.rows(literal, |id, cells, expected| {
+            format!("        ({id:?}, {cells}{}),\n", expected.join(", "))
+        });
+        let (call, pattern) = (format!("{}({})", call.function, variables.join(", ")), list(variables));
+        let [cases, failed, id, mut expected] =
+            ["cases", "failed", "id", "expected"].map(|it| case.local(it));
+        let (body, message) = if outputs.is_empty() {
+            let body =
+                format!("        if {call} != {expected} {{\n            {failed}.push({id});\n        }}\n");
+            (body, format!("\"wrong result in {{:?}}\", {failed}"))
+        } else {
+            expected = Vec::from_iter(outputs.iter().map(|output| output.expected.as_str())).join(", ");
+            let checks: String = outputs.iter().map(|output| check(output, &id, &failed)).collect();
+            let body = format!("        let {} = {call};\n{checks}", tuple(case, |it| it.actual.clone()));
+            (body, format!("\"wrong results:\\n{{}}\", {failed}.join(\"\\n\")"))
+        };
         format!(
             "#[test]
 fn {name}() {{
@@ -37,18 +58,48 @@ fn {name}() {{
 {rows}    ];
     let mut {failed} = Vec::new();
     for ({id}, {pattern}{expected}) in {cases} {{
-        if {function}({arguments}) != {expected} {{
-            {failed}.push({id});
-        }}
-    }}
-    assert!({failed}.is_empty(), \"wrong result in {{:?}}\", {failed});
+{body}    }}
+    assert!({failed}.is_empty(), {message});
 }}
 "
         )
     }
 }
 
-fn literal(position: i128, value: Spelling) -> String {
+/// A text for the only output, or a tuple of one for each.
+fn tuple(case: &Case, text: impl Fn(&Checked) -> String) -> String {
+    let texts = Vec::from_iter(case.outputs.iter().map(text)).join(", ");
+    if case.outputs.len() == 1 { texts } else { format!("({texts})") }
+}
+
+fn check(Checked { name, ty, expected, actual }: &Checked, id: &str, failed: &str) -> String {
+    // The cast takes an integer as well as an enum without fields.
+    let cast = if let Type::Enum(..) = ty {
+        format!("        let {actual} = {actual} as i128;\n")
+    } else {
+        String::new()
+    };
+    let unless = match ty {
+        Type::Float(ty) => format!(" && !({0}::is_nan({actual}) && {0}::is_nan({expected}))", ty.format),
+        _ => String::new(),
+    };
+    format!(
+        "{cast}        if {actual} != {expected}{unless} {{
+            {failed}.push(format!(\"{{}}: {{}}: expected {{:?}}, got {{:?}}\", {id}, {name:?}, {expected}, {actual}));
+        }}\n"
+    )
+}
+
+fn type_name(ty: &Type) -> String {
+    match (ty, integer_type(ty)) {
+        (_, Some((signed, bits))) => format!("{}{bits}", if signed { 'i' } else { 'u' }),
+        (Type::Float(ty), _) => ty.format.to_string(),
+        (Type::Text(_), _) => "&str".to_owned(),
+        _ => "bool".to_owned(),
+    }
+}
+
+fn literal(integer: i128, value: Spelling) -> String {
     let special = |ty: &str, number: f64| match number {
         f64::INFINITY => format!("{ty}::INFINITY"),
         f64::NEG_INFINITY => format!("{ty}::NEG_INFINITY"),
@@ -58,8 +109,9 @@ fn literal(position: i128, value: Spelling) -> String {
         Spelling::F32(number) if !number.is_finite() => special("f32", number.into()),
         Spelling::F64(number) if !number.is_finite() => special("f64", number),
         Spelling::Name(name) if name.contains("::") && is_path(name, "::") => name.to_owned(),
-        Spelling::Name(name) if is_path(name, "::") => format!("{position} /* {name} */"),
-        Spelling::Name(_) => position.to_string(),
+        Spelling::Name(name) if is_path(name, "::") => format!("{integer} /* {name} */"),
+        Spelling::Name(_) => integer.to_string(),
+        Spelling::Decimal(..) | Spelling::Date(_) => format!("{integer} /* {value} */"),
         Spelling::Text(text) => format!("{text:?}"),
         _ => value.to_string(),
     }

@@ -5,6 +5,7 @@ mod differential;
 mod diffs;
 mod edits;
 mod emitted;
+mod emitted_outputs;
 mod findings;
 mod program;
 mod random;
