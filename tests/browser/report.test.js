@@ -162,6 +162,67 @@ test("a wide decision packs its inputs and draws the rest on request", () => {
   });
 });
 
+const PUMP = `var level: int in 0..=100
+const RATES = [5, 9]
+let spare = if fault then 0 else RATES[level / 60]
+## The pump shall <b>stop</b> on any fault.
+pump {
+  output run: level < 20 and not fault
+  output rate: if level < 20 then spare + 1 else 0
+  output lamp, code: rules first {
+    R1: when fault then "RED; {", 1
+    R2: when level > 95 then "AMBER", if muted then 2 else 3
+    otherwise "OFF", 9
+  }
+}`;
+
+test("each output has a column, and choosing a test shows what each statement and condition comes to", () => {
+  write("pump.csv", "level,fault,muted\n10,F,F\n99,F,T\n");
+  return withReport(["generate", "-e", PUMP, "--extend", "pump.csv", "--mcdc", "masking"], 0, async (page) => {
+    assert.deepEqual(await texts(page, ".requirement"), ["The pump shall <b>stop</b> on any fault."]);
+    assert.deepEqual(await texts(page, ".tests .output span"), ["run", "rate", "lamp", "code"]);
+    assert.deepEqual(await texts(page, ".statements th"), ["run", "rate", "lamp", "code", "RATES", "spare"]);
+    const [run, , lamp] = await page.locator(".statements .written").all();
+    assert.deepEqual(await texts(run, ".condition"), ["level < 20 && !fault"]);
+    assert.deepEqual(await texts(lamp, ":scope > div"), [
+      "rules first",
+      'R1: when fault then "RED; {", 1',
+      'R2: when level > 95 then "AMBER", if muted then 2 else 3',
+      'otherwise "OFF", 9',
+    ]);
+    const rows = page.locator(".tests tbody tr");
+    await rows.nth(0).click();
+    assert.deepEqual(await texts(rows.nth(0), ".expected"), ["true", "6", '"OFF"', "9"]);
+    assert.deepEqual(await texts(page, ".worked"), ["true", "6", '"OFF"', "9", "", "5"]);
+    assert.deepEqual([await texts(page, ".idle th"), await texts(lamp, ".skipped")], [[], ["muted"]]);
+    await rows.nth(1).click();
+    assert.deepEqual(await texts(page, ".idle th"), ["RATES", "spare"]);
+    assert.deepEqual(await texts(lamp, ".decisive.true"), ["level > 95", "muted"]);
+    assert.deepEqual(await texts(page, ".tree g.decisive title"), ["level < 20"]);
+    assert.ok((await texts(page, ".pairs td.wraps")).includes("R2"));
+    assert.ok((await texts(page, ".whole tbody th")).includes("missing-branch"));
+  });
+});
+
+test("a value with no condition has tests and faults, but no tree and no pairs", () =>
+  withReport(["generate", "-e", "var x: int in 0..=9; twice: 2 * x"], 0, async (page) => {
+    assert.deepEqual(await texts(page, ".statements .written"), ["2 * x"]);
+    assert.ok((await texts(page, ".reason .change")).includes("2 * x → 3 * x"));
+    assert.equal(await page.locator(".tree, .pairs, .legend").count(), 0);
+  }));
+
+test("a score's missing tests have each output, and many statements fit a narrow page", async () => {
+  const lets = Array.from({ length: 30 }, (_, at) => `let v${at + 1} = if c${at % 3} then v${at} + 1 else 0\n`);
+  write("chain.spec", `var v0: int in 0..=3\n${lets.join("")}chain { output last: v30; output first: v1 }`);
+  write("one.csv", "v0,c0,c1,c2\n0,F,F,F\n");
+  await withReport(["score", "chain.spec", "--tests", "one.csv", "--faults", "stuck-at"], 1, async (page) => {
+    assert.deepEqual(await texts(page.locator(".callout").first(), ".output span"), ["last", "first"]);
+    assert.equal(await page.locator(".statements .idle").count(), 28);
+    await page.setViewportSize({ width: 400, height: 800 });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 400);
+  });
+});
+
 test("names, values and errors stay text", async () => {
   const name = "</script><b>x";
   write("<u>.spec", `\`${name}\`: \`<img src=x>\` && s == "<!--<script>"\nok: true\n\`<s>\`: a &&\n`);

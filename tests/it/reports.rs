@@ -44,7 +44,7 @@ fn a_clause_is_lit_exactly_when_its_other_value_would_show() {
         let mut writer = Layout::from(Format::Html).suite_writer(&mut page, &subjects).unwrap();
         writer.write(&report).and_then(|()| writer.finish(&[])).unwrap();
         let entry = data_of(&String::from_utf8(page).unwrap())["decisions"][0].take();
-        let nodes = entry["tree"]["nodes"].as_array().unwrap();
+        let nodes = entry["trees"][0]["nodes"].as_array().unwrap();
         for (test, row) in report.tests.iter().zip(entry["suite"]["tests"].as_array().unwrap()) {
             let atoms = decision.atoms.evaluate(&test.inputs.values);
             let outcomes = decision.formula.outcomes(&atoms);

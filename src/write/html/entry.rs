@@ -4,8 +4,9 @@ use std::io;
 
 use serde::Serialize;
 
+use super::drawing::Drawing;
 use super::suite::SuiteView;
-use super::tree::Tree;
+use crate::point::is_true_or_false;
 use crate::report::{Comparison, Report, ScoreReport, StrategyReport, SuiteReport, Tally};
 
 #[derive(Serialize)]
@@ -13,18 +14,22 @@ use crate::report::{Comparison, Report, ScoreReport, StrategyReport, SuiteReport
 pub struct Entry<'a> {
     name: &'a str,
     expression: &'a str,
+    requirement: Option<&'a str>,
     source: Option<&'a str>,
     dnf: Option<&'a str>,
     file: Option<&'a str>,
     line: Option<usize>,
     /// Each type in words, with the inputs that have it.
     types: Vec<(String, Vec<&'a str>)>,
+    /// The name and the type of each output, unless the decision is just true or false.
+    outputs: Vec<(Option<&'a str>, String)>,
     assumptions: &'a [String],
     notes: &'a [String],
     needs_attention: bool,
     #[serde(flatten)]
     body: Body<'a>,
-    tree: Tree,
+    #[serde(flatten)]
+    drawing: Drawing<'a>,
 }
 
 #[derive(Serialize)]
@@ -50,43 +55,46 @@ pub struct StrategyView<'a> {
 /// A report that has an HTML form.
 pub trait HtmlReport: Report {
     /// `room` is how many survivors, and how many undecided faults, it may list.
-    fn body(&self, tree: &Tree, room: usize) -> io::Result<Body<'_>>;
+    fn body(&self, drawing: &Drawing, room: usize) -> io::Result<Body<'_>>;
 }
 
 impl<'a> Entry<'a> {
     pub fn new(report: &'a impl HtmlReport, room: usize) -> io::Result<Self> {
-        let (head, tree) = (report.head(), Tree::new(&report.head().decision));
+        let (head, drawing) = (report.head(), Drawing::new(&report.head().decision));
+        let outputs = head.outputs.iter().filter(|_| !is_true_or_false(&head.outputs));
         Ok(Self {
             name: &head.name,
             expression: &head.expression,
+            requirement: head.requirement.as_deref(),
             source: head.source.as_deref(),
             dnf: head.dnf.as_deref(),
             file: head.file.as_deref(),
             line: head.line,
             types: head.types().into_iter().collect(),
+            outputs: outputs.map(|output| (output.name.as_deref(), output.ty.to_string())).collect(),
             assumptions: &head.assumptions,
             notes: &head.notes,
             needs_attention: !report.remarks().is_empty(),
-            body: report.body(&tree, room)?,
-            tree,
+            body: report.body(&drawing, room)?,
+            drawing,
         })
     }
 }
 
 impl HtmlReport for SuiteReport {
-    fn body(&self, tree: &Tree, room: usize) -> io::Result<Body<'_>> {
-        Ok(Body::Suite(Box::new(SuiteView::new(self, tree, room)?)))
+    fn body(&self, drawing: &Drawing, room: usize) -> io::Result<Body<'_>> {
+        Ok(Body::Suite(Box::new(SuiteView::new(self, drawing, room)?)))
     }
 }
 
 impl HtmlReport for ScoreReport {
-    fn body(&self, tree: &Tree, room: usize) -> io::Result<Body<'_>> {
-        Ok(Body::Suite(Box::new(SuiteView::new(self, tree, room)?.with_score(self, room))))
+    fn body(&self, drawing: &Drawing, room: usize) -> io::Result<Body<'_>> {
+        Ok(Body::Suite(Box::new(SuiteView::new(self, drawing, room)?.with_score(self, room))))
     }
 }
 
 impl HtmlReport for Comparison {
-    fn body(&self, _: &Tree, _: usize) -> io::Result<Body<'_>> {
+    fn body(&self, _: &Drawing, _: usize) -> io::Result<Body<'_>> {
         Ok(Body::Comparison {
             faults: self.faults.iter().map(|counts| [counts.faults.to_string(), counts.sentence()]).collect(),
             strategies: self.strategies.iter().map(StrategyView::new).collect(),

@@ -3,9 +3,9 @@
 //! The data is compact JSON, and the script draws only the part in view, so that a report on thousands of tests
 //! stays small and opens at once. `data.js` has the types of that JSON.
 
+mod drawing;
 mod entry;
 mod suite;
-mod tree;
 
 use std::io::{self, Write};
 
@@ -30,6 +30,7 @@ const TAIL: &str = concat!(
     include_str!("script/data.js"),
     include_str!("script/elements.js"),
     include_str!("script/formula.js"),
+    include_str!("script/statements.js"),
     include_str!("script/tests.js"),
     include_str!("script/verdicts.js"),
     include_str!("script/comparison.js"),

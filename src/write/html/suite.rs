@@ -8,8 +8,10 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::tree::Tree;
-use crate::report::{Assessment, Coverage, Faults, Grade, McdcReport, NodeState, Point, ScoreReport};
+use super::drawing::Drawing;
+use crate::report::{
+    Assessment, Coverage, Expected, Faults, Grade, McdcReport, NodeState, Point, ScoreReport,
+};
 use crate::report::{Spelling, SuiteReport, Tally, TestReport, Waived};
 
 /// The report says what it leaves out past these; the JSON has it all.
@@ -30,6 +32,7 @@ pub struct SuiteView<'a> {
     /// Each class with its detected, survived, undecided and equivalent mutants.
     classes: Vec<(&'static str, [usize; 4])>,
     inputs: Vec<&'a str>,
+    outputs: Vec<Option<&'a str>>,
     tests: Vec<TestView<'a>>,
     findings: usize,
     /// The exit status and the text of the first remarks that are not about a fault.
@@ -67,7 +70,10 @@ type FaultList = Listing<[String; 2]>;
 struct TestView<'a> {
     id: String,
     values: Value,
-    expected: Option<bool>,
+    expected: Vec<String>,
+    /// The value of each definition that the test needs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    named: Vec<Option<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     states: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,7 +106,7 @@ struct Pairs<'a> {
 }
 
 impl<'a> SuiteView<'a> {
-    pub fn new(report: &'a impl Assessment, tree: &Tree, room: usize) -> io::Result<Self> {
+    pub fn new(report: &'a impl Assessment, drawing: &Drawing, room: usize) -> io::Result<Self> {
         let suite = report.suite();
         let tests = suite.tests.iter().take(MOST_TESTS);
         let mut view = Self {
@@ -112,6 +118,7 @@ impl<'a> SuiteView<'a> {
             mutants: suite.mutants,
             classes: suite.classes.iter().map(|it| (it.class.name(), counts(it.mutants))).collect(),
             inputs: suite.head.inputs.iter().map(|input| input.name.as_str()).collect(),
+            outputs: suite.head.outputs.iter().map(|output| output.name.as_deref()).collect(),
             tests: tests.map(|test| TestView::of_test(test, suite.given.is_some())).collect(),
             findings: suite.findings.len(),
             remarks: remarks(report),
@@ -122,14 +129,20 @@ impl<'a> SuiteView<'a> {
             wanted: Vec::new(),
             waived: report.waivers().iter().map(waiver).collect(),
         };
-        view.add_traces(suite, tree)?;
+        view.add_traces(suite, drawing)?;
         Ok(view)
     }
 
     /// Without a form of MC/DC, concrete and sound tests show the masking pairs that they happen to have.
-    fn add_traces(&mut self, suite: &SuiteReport, tree: &Tree) -> io::Result<()> {
-        for (row, states) in self.tests.iter_mut().zip(suite.trace(&tree.ids, MOST_TESTS)) {
+    fn add_traces(&mut self, suite: &SuiteReport, drawing: &Drawing) -> io::Result<()> {
+        for (row, states) in self.tests.iter_mut().zip(suite.trace(&drawing.ids, MOST_TESTS)) {
             row.states = states.map(|states| states.into_iter().map(letter).collect());
+        }
+        if !suite.head.decision.graph.definitions.is_empty() {
+            let values: Vec<_> =
+                suite.tests[..self.tests.len()].iter().map(|it| &it.inputs.values[..]).collect();
+            let named = self.tests.iter_mut().zip(suite.head.decision.named_values(&values));
+            named.filter(|(row, _)| row.states.is_some()).for_each(|(row, named)| row.named = named);
         }
         let is_sound =
             self.size <= MOST_TESTS && self.tests.iter().all(|it| it.flaw.is_none() && !it.is_open);
@@ -147,7 +160,7 @@ impl<'a> SuiteView<'a> {
         let most = (room / score.survivors.len().max(1)).max(3);
         let wanted = score.survivors.iter().zip(1..).map(|(group, number)| TestView {
             faults: Some(FaultList::of(&group.faults, most)),
-            ..TestView::new(format!("new {number}"), &group.inputs, group.expected == true)
+            ..TestView::new(format!("new {number}"), &group.inputs, &group.expected)
         });
         Self { wanted: wanted.collect(), ..self }
     }
@@ -211,15 +224,15 @@ impl FaultList {
 }
 
 impl<'a> TestView<'a> {
-    fn new(id: String, point: &Point, expected: bool) -> Self {
-        Self { id, values: values(point, |_| false), expected: Some(expected), ..Self::default() }
+    fn new(id: String, point: &Point, expected: &Expected) -> Self {
+        Self { id, values: values(point, |_| false), expected: texts(expected), ..Self::default() }
     }
 
     fn of_test(test: &'a TestReport, has_given: bool) -> Self {
         Self {
             id: test.id.clone(),
             values: values(&test.inputs, |input| test.lacks(input)),
-            expected: test.expected.truth(),
+            expected: texts(&test.expected),
             faults: test.only_detects.as_ref().map(|faults| FaultList::of(faults, usize::MAX)),
             flaw: test.flaw().map(|flaw| flaw.message.as_str()),
             sets: &test.sets,
@@ -229,6 +242,10 @@ impl<'a> TestView<'a> {
             ..Self::default()
         }
     }
+}
+
+fn texts(expected: &Expected) -> Vec<String> {
+    (0..expected.values.len()).map(|at| expected.at(at).map_or("-".to_owned(), Spelling::quoted)).collect()
 }
 
 /// A text for each input; or, if all are truth values, one text with a letter for each.
@@ -254,7 +271,7 @@ impl<'a> Pairs<'a> {
             pairs: report.clauses.iter().map(|clause| clause.positions).collect(),
             impossible: impossible.filter_map(|(at, clause)| Some((at, clause.reason.as_deref()?))).collect(),
             missing: missing
-                .map(|(it, number)| TestView::new(format!("+{number}"), &it.inputs, it.expected == true))
+                .map(|(it, number)| TestView::new(format!("+{number}"), &it.inputs, &it.expected))
                 .collect(),
         }
     }

@@ -1,6 +1,7 @@
 //! Plain evaluation, one test at a time. This is the meaning of a decision; everything faster is held to it.
 
 mod atoms;
+mod definitions;
 mod domain;
 mod number;
 

@@ -88,10 +88,13 @@ impl<'a> Printer<'a> {
         self.view(&View::of(formula), node)
     }
 
-    /// A formula, with the place of each node.
+    /// The trees of a formula on a line each, and the place of each node.
     pub fn layout(&self, formula: &Formula) -> Layout {
         let mut layout = Layout { text: String::new(), spans: vec![0..0; formula.nodes().len()] };
-        View::of(formula).write(formula.root(), self, None, &mut layout);
+        for (at, _) in formula.parents().iter().enumerate().filter(|(_, parent)| parent.is_none()) {
+            layout.text.extend((!layout.text.is_empty()).then_some('\n'));
+            View::of(formula).write(NodeId::new(at), self, None, &mut layout);
+        }
         layout
     }
 

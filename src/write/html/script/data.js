@@ -8,8 +8,9 @@
  * @typedef {object} Row A test.
  * @property {string} id
  * @property {string | string[]} values A letter or a text for each input.
- * @property {boolean | null} expected
- * @property {string} [states] A letter for each node of the tree; see STATES.
+ * @property {string[]} expected A text for each output.
+ * @property {string} [states] A letter for each node of the trees; see STATES.
+ * @property {(string | null)[]} [named] The value of each definition, or null if it is not evaluated.
  * @property {FaultList} [faults] Those that only it detects.
  * @property {string} [flaw]
  * @property {string[]} [sets]
@@ -34,6 +35,7 @@
  * @property {Tally} mutants
  * @property {[string, [detected: number, survived: number, undecided: number, equivalent: number]][]} classes
  * @property {string[]} inputs
+ * @property {(string | null)[]} outputs
  * @property {Row[]} tests
  * @property {number} findings
  * @property {{count: number, listed: [status: number, text: string][]}} remarks
@@ -52,20 +54,37 @@
  * @property {[faultClass: string, count: number][]} survivors
  *
  * @typedef {{faults: [name: string, counts: string][], strategies: Strategy[]}} Comparison
- * @typedef {{pieces: string[], nodes: (number | [symbol: string, operands: number])[]}} Tree
+ *
+ * @typedef {object} Tree A condition.
+ * @property {string | null} name
+ * @property {string | null} rule
+ * @property {string[]} pieces
+ * @property {(number | [symbol: string, operands: number])[]} nodes
+ * @property {number} first The position of its first node in a test's states.
+ *
+ * @typedef {object} Statement An output, a `let`, a constant or a table.
+ * @property {string} name
+ * @property {string} text
+ * @property {number | null} definition
+ * @property {number | null} output
+ * @property {number[]} trees
  *
  * @typedef {object} Decision
  * @property {string} name
  * @property {string} expression
+ * @property {string | null} requirement
  * @property {string | null} source
  * @property {string | null} dnf
  * @property {string | null} file
  * @property {number | null} line
  * @property {[type: string, inputs: string[]][]} types
+ * @property {[name: string | null, type: string][]} outputs
  * @property {string[]} assumptions
  * @property {string[]} notes
  * @property {boolean} needsAttention
- * @property {Tree} tree
+ * @property {boolean} isFormula
+ * @property {Statement[]} statements
+ * @property {Tree[]} trees
  * @property {Suite} [suite]
  * @property {Comparison} [comparison]
  *

@@ -10,7 +10,7 @@ const withoutSpaces = (text) => text.replace(/\s/g, "");
  * The other texts of the decision, where they say something that the marked one does not.
  * @param {Decision} decision
  */
-function otherTexts({ tree, source, expression, dnf }) {
+function otherTexts({ trees: [tree], source, expression, dnf }) {
   const marked = withoutSpaces(tree.pieces.join(""));
   const texts = [source ? ["In the source", source] : ["As written", expression], ["As a DNF", dnf ?? marked]];
   const others = texts.filter(([, text]) => withoutSpaces(text) !== marked);
@@ -20,15 +20,19 @@ function otherTexts({ tree, source, expression, dnf }) {
 }
 
 /** @param {Decision} decision */
-function domain({ types, assumptions, notes }) {
+function domain({ types, outputs, assumptions, notes }) {
   const inputs = types.map(([type, names]) =>
     html("li", {}, code(names.join(", ")), html("span", { class: "faint" }, `: ${type}`)),
+  );
+  const results = outputs.map(([name, type]) =>
+    html("li", { class: "faint" }, "output", name && [" ", code(name)], `: ${type}`),
   );
   const premises = assumptions.map((text) => html("li", {}, html("span", { class: "faint" }, "assume "), code(text)));
   const list = html(
     "ul",
     { class: "domain" },
     inputs,
+    results,
     premises,
     notes.map((text) => html("li", { class: "warn" }, prose(text))),
   );
@@ -36,47 +40,56 @@ function domain({ types, assumptions, notes }) {
 }
 
 /**
- * The tree, which remembers the states that it is given until it is drawn.
- * @param {Tree} tree
+ * The trees, which remember the test that they are given until they are drawn. Among several conditions, one that
+ * is a lone clause needs none.
+ * @param {Decision} decision
  * @returns {Lamp}
  */
-function treeBlock(tree) {
-  /** @type {Lamp | undefined} */
-  let lamp;
-  /** @type {string | undefined} */
+function treeBlock({ trees, statements, isFormula }) {
+  const shown = trees.filter((tree) => isFormula || tree.nodes.length > 1);
+  const nodes = sum(shown, (tree) => tree.nodes.length);
+  /** @type {Lamp[]} */
+  let lamps = [];
+  /** @type {Row | undefined} */
   let latest;
   const draw = () => {
-    lamp = drawnTree(tree);
-    lamp.light(latest);
-    return [html("div", { class: "scroll" }, lamp.element)];
+    lamps = shown.map(drawnTree);
+    lamps.forEach((lamp) => lamp.light(latest));
+    const owners = new Map(statements.flatMap((it) => it.trees.map((at) => [trees[at], it.name])));
+    const parts = shown.flatMap((tree, at) => [
+      !isFormula && note(code(owners.get(tree) ?? ""), tree.rule && `, rule ${tree.rule}`),
+      lamps[at].element,
+    ]);
+    return [html("div", { class: "scroll" }, parts)];
   };
-  const content = tree.nodes.length <= MOST_NODES ? draw() : fold([counted(tree.nodes.length, "node")], false, draw);
+  const content = nodes <= MOST_NODES ? draw() : fold([counted(nodes, "node")], false, draw);
+  const element = block(shown.length > 1 ? "Trees" : "Tree", content);
   return {
-    element: fill(block("Tree", content), { class: "block drawing" }, []),
-    light: (states) => ((latest = states), lamp?.light(states)),
+    element: fill(element, { class: "block drawing", hidden: nodes === 0 }, []),
+    light: (row) => ((latest = row), lamps.forEach((lamp) => lamp.light(row))),
   };
 }
 
 /**
  * @param {Decision} decision
  * @param {Suite} suite
- * @param {Lamp} text
+ * @param {Lamp[]} texts
  * @returns {Child[]}
  */
-function suiteView(decision, suite, text) {
-  const tree = treeBlock(decision.tree);
+function suiteView(decision, suite, texts) {
+  const [tree, clauses] = [treeBlock(decision), clausesOf(decision.trees)];
   const reason = html("div", { class: "block reason", "aria-live": "polite" });
   const tests = testTable(suite, (row) => {
-    for (const lamp of [text, tree]) lamp.light(row.states);
+    for (const lamp of [...texts, tree]) lamp.light(row);
     reason.replaceChildren();
-    fill(reason, {}, reasonFor(decision.tree, suite, row, Boolean(tests.key)));
+    fill(reason, {}, reasonFor(clauses, suite, row, Boolean(tests.key)));
   });
   const isLit = !paper.isPrinting && suite.tests.length > 0;
   if (isLit) tests.choose(firstChoice(suite), false);
   const rest = leftOut(suite.size - suite.tests.length, "test");
+  const key = isLit && clauses.length > 0 && legend();
   const listing =
-    suite.size > 0 &&
-    fill(block("Tests", isLit && legend(), tests.element, tests.key, rest), { class: "block listing" }, []);
+    suite.size > 0 && fill(block("Tests", key, tests.element, tests.key, rest), { class: "block listing" }, []);
   const aside = html("aside", {}, tree.element, domain(decision), finePrint(suite));
   return [
     html("div", { class: "claim" }, html("p", {}, suite.claim), sizeAgainstBound(suite)),
@@ -86,7 +99,7 @@ function suiteView(decision, suite, text) {
       "div",
       { class: suite.mcdc.length === 1 && "columns" },
       classTable(suite),
-      pairTable(decision.tree, suite, tests.choose),
+      pairTable(clauses, suite, tests.choose),
     ),
   ];
 }
@@ -96,8 +109,9 @@ function suiteView(decision, suite, text) {
  * @param {Child} navigation
  */
 function decisionView(decision, navigation) {
-  const { suite, comparison } = decision;
-  const text = markedText(decision.tree);
+  const { suite, comparison, requirement, isFormula } = decision;
+  const statements = statementTable(decision);
+  const text = isFormula ? formulaText(decision.trees[0]) : statements;
   const title = html("h2", {}, decision.name);
   const place = html("span", { class: "place" }, placeOf(decision));
   return html(
@@ -109,11 +123,12 @@ function decisionView(decision, navigation) {
       html("header", {}, title, place, navigation, suite && badge(suite.grade)),
       text.element,
     ),
-    otherTexts(decision),
-    suite && suiteView(decision, suite, text),
+    requirement && html("p", { class: "requirement" }, requirement),
+    isFormula && [...otherTexts(decision), statements.element],
+    suite && suiteView(decision, suite, isFormula ? [text, statements] : [text]),
     comparison && [
       ...comparisonView(comparison),
-      html("div", { class: "columns" }, domain(decision), treeBlock(decision.tree).element),
+      html("div", { class: "columns" }, domain(decision), treeBlock(decision).element),
     ],
   );
 }

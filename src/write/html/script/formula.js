@@ -1,4 +1,4 @@
-// A decision as marked text and as a tree. Both light up with a test's states, a letter a node.
+// A condition as marked text and as a tree. Both light up with a test's states, a letter a node.
 
 /** @type {Record<string, [classes: string, value: string]>} */
 const STATES = {
@@ -20,19 +20,25 @@ const LEVEL = 54;
 const CHARACTER = 7.3;
 const LONGEST_LEAF = 44;
 
-/** @typedef {{element: Element, light: (states: string | undefined) => void}} Lamp */
+/** @typedef {{element: Element, light: (row: Row | undefined) => void}} Lamp */
+/** @typedef {{text: string, node: number, tree: Tree}} Clause `node` is its position in a test's states. */
 
 /** @type {(tree: Tree, clause: number) => string} */
 const clauseText = (tree, clause) => tree.pieces[2 * clause + 1];
 
-/**
- * Each clause's position among the nodes.
- * @type {(tree: Tree) => number[]}
- */
-const clauseNodes = (tree) => tree.nodes.flatMap((node, at) => (typeof node === "number" ? [at] : []));
+/** @type {(trees: Tree[]) => Clause[]} */
+const clausesOf = (trees) =>
+  trees.flatMap((tree) =>
+    tree.nodes.flatMap((node, at) =>
+      typeof node === "number" ? [{ text: clauseText(tree, node), node: tree.first + at, tree }] : [],
+    ),
+  );
 
-/** @type {(states: string | undefined, node: number) => [string, string]} */
-const stateOf = (states, node) => (states ? STATES[states[node]] : ["", ""]);
+/** @type {(row: Row | undefined, node: number) => [string, string]} */
+const stateOf = (row, node) => (row?.states ? STATES[row.states[node]] : ["", ""]);
+
+/** @type {(element: Element, lamps: Lamp[]) => Lamp} */
+const together = (element, lamps) => ({ element, light: (row) => lamps.forEach((lamp) => lamp.light(row)) });
 
 /**
  * @param {Tree} tree
@@ -40,21 +46,31 @@ const stateOf = (states, node) => (states ? STATES[states[node]] : ["", ""]);
  */
 function markedText(tree) {
   const pieces = tree.pieces.map((piece, at) => (at % 2 ? html("span", { class: "clause" }, piece) : piece));
-  const element = html("div", { class: "formula", tabindex: 0 }, pieces);
-  const nodes = clauseNodes(tree);
+  const element = html("span", {}, pieces);
+  const clauses = clausesOf([tree]);
   /** @type {Lamp["light"]} */
-  const light = (states) => {
-    nodes.forEach((node, clause) => {
-      const [classes, value] = stateOf(states, node);
+  const light = (row) =>
+    clauses.forEach(({ node }, clause) => {
+      const [classes, value] = stateOf(row, node);
       fill(element.children[clause], { class: `clause ${classes}`, "data-value": value }, []);
     });
-    // A long text scrolls in its box. The box has its size only once it is on the page.
-    requestAnimationFrame(() => {
-      const first = element.querySelector(".decisive");
-      if (nodes.length > MOST_IN_VIEW && first instanceof HTMLElement) element.scrollTop = first.offsetTop - ROW;
-    });
-  };
   return { element, light };
+}
+
+/**
+ * A decision that is one condition.
+ * @param {Tree} tree
+ */
+function formulaText(tree) {
+  const text = markedText(tree);
+  const element = html("div", { class: "formula", tabindex: 0 }, text.element);
+  // A long text scrolls in its box. The box has its size only once it is on the page.
+  const scroll = () => {
+    const first = element.querySelector(".decisive");
+    if (tree.pieces.length > 2 * MOST_IN_VIEW + 1 && first instanceof HTMLElement)
+      element.scrollTop = first.offsetTop - ROW;
+  };
+  return together(element, [text, { element, light: () => requestAnimationFrame(scroll) }]);
 }
 
 /** @typedef {{y: number, depth: number, parent: Spot | null, isLeaf: boolean, label: string}} Spot */
@@ -114,15 +130,15 @@ function drawnTree(tree) {
   const attributes = { class: "tree", width, height, viewBox: `0 0 ${width} ${height}`, role: "img" };
   const element = svg(
     "svg",
-    { ...attributes, "aria-label": "The decision's tree" },
+    { ...attributes, "aria-label": `The tree of ${tree.name ?? "the decision"}` },
     below,
     above,
     nodes.map((it) => it.group),
   );
   /** @type {Lamp["light"]} */
-  const light = (states) =>
+  const light = (row) =>
     nodes.forEach(({ group, value }, at) => {
-      const [classes, letter] = stateOf(states, at);
+      const [classes, letter] = stateOf(row, tree.first + at);
       group.setAttribute("class", classes);
       edges[at].setAttribute("class", classes);
       value.textContent = letter;

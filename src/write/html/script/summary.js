@@ -113,7 +113,7 @@ function summaryColumns(linkTo) {
     return html("th", { scope: "row", class: "name" }, html("a", { href: linkTo(it) }, it.name), text);
   };
   /** @type {(decision: Decision) => number} */
-  const clauses = (it) => (it.tree.pieces.length - 1) / 2;
+  const clauses = (it) => sum(it.trees, (tree) => (tree.pieces.length - 1) / 2);
   /** @type {(Column | false)[]} */
   const columns = [
     { title: "Decision", key: (it) => it.name, cell: name },
@@ -135,7 +135,8 @@ const choice = { words: "", onlyAttention: false, column: "", isDescending: fals
 function chosenDecisions(columns) {
   const words = choice.words.toLowerCase().split(/\s+/).filter(Boolean);
   const chosen = DATA.decisions.filter((it) => {
-    const text = words.length ? `${it.name} ${placeOf(it)} ${it.expression} ${it.source ?? ""}`.toLowerCase() : "";
+    const parts = words.length ? [it.name, placeOf(it), it.expression, it.source, it.requirement] : [];
+    const text = parts.join(" ").toLowerCase();
     return words.every((word) => text.includes(word)) && (!choice.onlyAttention || it.needsAttention);
   });
   const key =

@@ -7,18 +7,21 @@ const MOST_DECISIVE = 12;
 const NARROW = 52;
 
 /**
- * How the inputs of `rows` become columns.
- * @param {string[]} inputs
+ * How the outputs and inputs of `rows` become columns.
+ * @param {Suite} suite
  * @param {Row[]} rows
  */
-function inputColumns(inputs, rows) {
+function valueColumns({ inputs, outputs }, rows) {
   const all = inputs.map((_, at) => at);
   const truths = all.filter((at) => rows.every((row) => "TF-".includes(row.values[at])));
   const packed = new Set(truths.length > MOST_COLUMNS ? truths : []);
   const alone = all.filter((at) => !packed.has(at));
   /** @type {(at: number) => number} */
   const valueWidth = (at) => rows.reduce((most, row) => Math.max(most, row.values[at].length), 0);
-  const width = packed.size + sum(alone, (at) => Math.max(inputs[at].length, valueWidth(at)) + 2);
+  const named = outputs.map((name, at) =>
+    name === null ? 0 : rows.reduce((most, row) => Math.max(most, row.expected[at].length), name.length) + 2,
+  );
+  const width = packed.size + sum(named, Number) + sum(alone, (at) => Math.max(inputs[at].length, valueWidth(at)) + 2);
   const isUpright = width > (paper.isPrinting ? NARROW : 2 * NARROW);
   const headings = alone.map((at) =>
     html("th", { scope: "col", class: isUpright ? "input upright" : "input" }, html("span", {}, inputs[at])),
@@ -26,11 +29,17 @@ function inputColumns(inputs, rows) {
   const firsts = truths.filter((_, at) => at % 10 === 0).map((at) => `${inputs[at].slice(0, 9)}…`.padEnd(11));
   const ruler = paper.isPrinting ? "Truth values, in tens" : firsts.join("");
   if (packed.size) headings.unshift(html("th", { scope: "col", class: "packed" }, ruler));
+  const results = outputs.map((name) => {
+    if (name === null) return heading("Expected");
+    const attributes = { scope: "col", class: isUpright ? "output upright" : "output" };
+    return html("th", attributes, html("small", {}, "expected"), html("span", {}, name));
+  });
   const order = () => [code(truths.map((at) => inputs[at]).join(", "))];
   const key =
     packed.size > 0 && fold([`The order of the ${grouped(packed.size)} truth values`], paper.isPrinting, order);
   /** @param {Row} row */
-  const cells = ({ values }) => [
+  const cells = ({ values, expected }) => [
+    ...expected.map((text) => html("td", { class: `expected ${/^(true|false)$/.test(text) ? text : ""}` }, text)),
     packed.size > 0 &&
       html(
         "td",
@@ -42,11 +51,8 @@ function inputColumns(inputs, rows) {
       ),
     ...alone.map((at) => html("td", { class: values[at] === "T" ? "value true" : "value" }, values[at])),
   ];
-  return { headings, cells, key, width };
+  return { headings: [...results, ...headings], cells, key, width };
 }
-
-/** @type {(row: Row) => HTMLElement} */
-const expectedCell = ({ expected }) => html("td", { class: `expected ${expected}` }, String(expected ?? "-"));
 
 /**
  * Tests that the suite lacks.
@@ -54,9 +60,9 @@ const expectedCell = ({ expected }) => html("td", { class: `expected ${expected}
  * @param {Row[]} rows
  */
 function missingTests(suite, rows) {
-  const columns = inputColumns(suite.inputs, rows);
-  return table([heading("Test"), heading("Expected"), ...columns.headings], rows, (row) =>
-    html("tr", {}, html("th", { scope: "row" }, row.id), expectedCell(row), columns.cells(row)),
+  const columns = valueColumns(suite, rows);
+  return table([heading("Test"), ...columns.headings], rows, (row) =>
+    html("tr", {}, html("th", { scope: "row" }, row.id), columns.cells(row)),
   ).element;
 }
 
@@ -92,15 +98,14 @@ const shortReason = (suite, test) => {
  * @param {(row: Row) => void} onChoice
  */
 function testTable(suite, onChoice) {
-  const columns = inputColumns(suite.inputs, suite.tests);
-  const headings = [heading("Test"), heading("Expected"), ...columns.headings];
+  const columns = valueColumns(suite, suite.tests);
+  const headings = [heading("Test"), ...columns.headings];
   const reason = paper.isPrinting ? heading("Only this test detects") : heading("Only it detects", true);
   const { element, body, reveal } = table([...headings, reason], suite.tests, (row, at) =>
     html(
       "tr",
       { click: () => choose(at), "aria-selected": "false", tabindex: -1 },
       html("th", { scope: "row" }, row.id, tagsOf(row)),
-      expectedCell(row),
       columns.cells(row),
       paper.isPrinting && html("td", { class: "reason" }, shortReason(suite, at)),
       !paper.isPrinting && html("td", { class: "number faint" }, row.faults && counted(row.faults.count, "fault")),
@@ -138,14 +143,16 @@ function firstChoice({ tests }) {
 }
 
 /**
- * @param {Tree} tree
- * @param {string} states
+ * @param {Clause[]} all
+ * @param {Row} row
  */
-function decisiveClauses(tree, states) {
-  const clauses = clauseNodes(tree).flatMap((node, clause) => {
-    const [classes, value] = stateOf(states, node);
-    if (!classes.endsWith("decisive")) return [];
-    return [html("span", { class: `clause ${classes}`, "data-value": value }, clauseText(tree, clause))];
+function decisiveClauses(all, row) {
+  const seen = new Set();
+  const clauses = all.flatMap(({ text, node }) => {
+    const [classes, value] = stateOf(row, node);
+    if (!classes.endsWith("decisive") || seen.has(text)) return [];
+    seen.add(text);
+    return [html("span", { class: `clause ${classes}`, "data-value": value }, text)];
   });
   if (clauses.length === 0) return html("p", {}, "No single clause decides its outcome.");
   const rest = clauses.length - MOST_DECISIVE;
@@ -167,20 +174,20 @@ function soleFaults({ faults, isNeedless }) {
 }
 
 /**
- * @param {Tree} tree
+ * @param {Clause[]} clauses
  * @param {Suite} suite
  * @param {Row} row
  * @param {boolean} namesInputs
  * @returns {Child[]}
  */
-function reasonFor(tree, suite, row, namesInputs) {
-  const paired = pairedClauses(suite, suite.tests.indexOf(row)).map((clause) => clauseText(tree, clause));
+function reasonFor(clauses, suite, row, namesInputs) {
+  const paired = pairedClauses(suite, suite.tests.indexOf(row)).map((clause) => clauses[clause].text);
   const trueInputs = () => [code(suite.inputs.filter((_, at) => row.values[at] === "T").join(", ") || "none")];
   return [
     html("h3", {}, `Test ${row.id}`),
     row.flaw && html("p", { class: "bad" }, prose(`This row is flawed: ${row.flaw}.`)),
     row.isOpen && html("p", {}, "It leaves inputs open, and earns only what every way to fill them detects."),
-    row.states && decisiveClauses(tree, row.states),
+    row.states && decisiveClauses(clauses, row),
     row.sets && html("p", {}, `A point of ${row.sets.join(", ")}.`),
     row.byTrap && html("p", {}, "It reaches a trap in a faulty decision that the suite detects in no other way."),
     ...soleFaults(row),

@@ -124,20 +124,22 @@ function pairCell(suite, form, clause, choose) {
 }
 
 /**
- * @param {Tree} tree
+ * @param {Clause[]} clauses
  * @param {Suite} suite
  * @param {(test: number) => void} choose
  */
-function pairTable(tree, suite, choose) {
+function pairTable(clauses, suite, choose) {
   const forms = suite.mcdc;
   if (!forms[0]?.pairs.length) return null;
-  const headings = [heading("#", true), heading("Clause"), ...forms.map((form) => heading(`${form.form} pair`))];
-  const { element } = table(headings, forms[0].pairs, (_, clause) =>
+  const titles = [...(clauses[0].tree.name ? ["Condition"] : []), "Clause", ...forms.map(({ form }) => `${form} pair`)];
+  const { element } = table([heading("#", true), ...titles.map((it) => heading(it))], clauses, ({ text, tree }, clause) =>
     html(
       "tr",
       {},
       html("td", { class: "number faint" }, grouped(clause + 1)),
-      html("th", { scope: "row", class: "wraps" }, code(clauseText(tree, clause))),
+      tree.name &&
+        html("td", { class: "wraps" }, tree !== clauses[clause - 1]?.tree && code(tree.rule ?? tree.name)),
+      html("th", { scope: "row", class: "wraps" }, code(text)),
       forms.map((form) => pairCell(suite, form, clause, choose)),
     ),
   );
