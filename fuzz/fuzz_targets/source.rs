@@ -16,8 +16,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let parsed =
             |model: &faultcut_source::Model| Decision::parse(&model.block(&extracted.name, &[])).unwrap();
         extracted.cautious.iter().for_each(|model| drop(parsed(model)));
-        let catalogue = Catalogue::new(&parsed(&extracted.model), FaultSet::GENERAL, None);
-        for found in catalogue.iter().take(MUTANTS).filter_map(|(id, _)| extracted.edit(&catalogue, id)) {
+        let mut decision = parsed(&extracted.model);
+        extracted.mark(&mut decision);
+        let catalogue = Catalogue::new(&decision, FaultSet::STANDARD, None);
+        let edits = catalogue.iter().take(MUTANTS).map(|(id, _)| extracted.edit(&decision, &catalogue, id));
+        for found in edits.flatten() {
             assert!(found.edit.start < found.edit.end && found.edit.end <= bytes.len());
         }
     }

@@ -134,6 +134,7 @@ fn subject(source: &Arc<Extracted>, options: &ParseOptions, check: DomainCheck) 
             if problem.status == Status::Incomplete { "was found to get" } else { "of these types gets" };
         notes.push(format!("No input {gets} past the branches before it, so it is tested by itself."));
     }
+    source.mark(&mut decision);
     for input in &mut decision.inputs {
         input.inferred |= source.assumed.types.iter().any(|(name, _)| *name == input.name);
     }

@@ -63,7 +63,9 @@ impl Fault {
         let change = catalogue.change(&subject.decision, id);
         let fault = Self { id: catalogue.label(id), class: catalogue.get(id).class, change, place: None };
         #[cfg(feature = "source")]
-        if let Some(found) = subject.source.as_ref().and_then(|source| source.edit(catalogue, id)) {
+        if let Some(found) =
+            subject.source.as_ref().and_then(|source| source.edit(&subject.decision, catalogue, id))
+        {
             let faultcut_source::SourceEdit { edit, old, line, column } = found;
             let [before, after] =
                 [&old, &edit.text].map(|text| text.lines().map(str::trim).collect::<Vec<_>>().join(" "));

@@ -103,7 +103,7 @@ impl<'a> FileExtractor<'a> {
     }
 
     fn decision(&mut self, site: &'a Site, lowered: Lowered) -> Extracted {
-        let Lowered { model, mut assumed, map } = lowered;
+        let Lowered { model, mut assumed, map, steps } = lowered;
         let (mut cautious, depends_on_target) = self.cautious(site);
         let text = one_line(&self.resolver.index.files[self.resolver.file].code[site.span.clone()]);
         let target = self.resolver.target;
@@ -122,6 +122,8 @@ impl<'a> FileExtractor<'a> {
             model,
             assumed,
             map,
+            steps,
+            target,
         }
     }
 

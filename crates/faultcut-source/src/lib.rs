@@ -101,6 +101,9 @@ pub struct Extracted {
     is_comparison: bool,
     /// `None` if its logic is other than it looks, so that it has no edits.
     map: Option<lower::SourceMap>,
+    /// The arithmetic of each clause of `model`.
+    steps: Vec<lower::Step>,
+    target: DataModel,
     source: Arc<encoding::Text>,
 }
 

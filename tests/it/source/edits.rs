@@ -42,7 +42,7 @@ fn arguments(toolchain: &Toolchain, decision: &Decision, point: &[Value]) -> Vec
     toolchain.parameters.iter().map(|(name, _)| text(*name)).collect()
 }
 
-fn edits_agree(toolchain: &Toolchain, seed: u64) {
+fn edits_agree(toolchain: &Toolchain, seed: u64, faults: FaultSet) {
     if !toolchain.is_installed() {
         return;
     }
@@ -56,16 +56,17 @@ fn edits_agree(toolchain: &Toolchain, seed: u64) {
         folder.write(toolchain.file, &source);
         let found = extract(&[folder.path(toolchain.file)], &Options { jobs: 1, ..Options::default() });
         let Some(extracted) = found.decisions.first() else { continue };
-        let decision = Decision::parse(&extracted.model.block("d", &[])).unwrap();
+        let mut decision = Decision::parse(&extracted.model.block("d", &[])).unwrap();
+        extracted.mark(&mut decision);
         if !decision.inputs.iter().all(|input| toolchain.parameters.iter().any(|it| input.name == it.0)) {
             continue;
         }
-        let catalogue = Catalogue::new(&decision, FaultSet::GENERAL, None);
+        let catalogue = Catalogue::new(&decision, faults, None);
         let points = points(&mut random, &decision, &catalogue);
         let matrix = KillMatrix::new(&decision, &catalogue, &points);
         for (id, _) in random.choose_multiple(catalogue.iter(), MUTANTS) {
             asked += 1;
-            let Some(found) = extracted.edit(&catalogue, id) else { continue };
+            let Some(found) = extracted.edit(&decision, &catalogue, id) else { continue };
             assert_eq!(source[found.edit.start..found.edit.end], found.old);
             let edited = [&source[..found.edit.start], &found.edit.text, &source[found.edit.end..]].concat();
             let function = functions.len();
@@ -84,8 +85,9 @@ fn edits_agree(toolchain: &Toolchain, seed: u64) {
             }
         }
     }
+    let (percent, each) = if faults == FaultSet::VALUES { (80, MUTANTS / 4) } else { (90, MUTANTS / 2) };
     assert!(
-        functions.len() > asked * 9 / 10 && asked > CONDITIONS * MUTANTS / 2,
+        functions.len() > asked * percent / 100 && asked > CONDITIONS * each,
         "{} of {asked}",
         functions.len()
     );
@@ -94,20 +96,24 @@ fn edits_agree(toolchain: &Toolchain, seed: u64) {
 
 #[test]
 fn in_c() {
-    edits_agree(&C, 1);
+    edits_agree(&C, 1, FaultSet::GENERAL);
+    edits_agree(&C, 1, FaultSet::VALUES);
 }
 
 #[test]
 fn in_cpp() {
-    edits_agree(&CPP, 2);
+    edits_agree(&CPP, 2, FaultSet::GENERAL);
+    edits_agree(&CPP, 2, FaultSet::VALUES);
 }
 
 #[test]
 fn in_rust() {
-    edits_agree(&RUST, 3);
+    edits_agree(&RUST, 3, FaultSet::GENERAL);
+    edits_agree(&RUST, 3, FaultSet::VALUES);
 }
 
 #[test]
 fn in_python() {
-    edits_agree(&PYTHON, 4);
+    edits_agree(&PYTHON, 4, FaultSet::GENERAL);
+    edits_agree(&PYTHON, 4, FaultSet::VALUES);
 }

@@ -92,11 +92,8 @@ impl<'a> Editor<'a> {
         self.source.spans.nodes.get(id.index()).copied().unwrap_or_default()
     }
 
-    pub(super) fn copy(&self, Expression { inner, outer, precedence, .. }: Expression) -> Form {
-        Form::text(
-            outer.of(self.source.text).to_owned(),
-            if inner == outer { precedence } else { Precedence::MAX },
-        )
+    pub(super) fn copy(&self, expression: Expression) -> Form {
+        expression.copy(self.source.text)
     }
 
     /// The text of a node that the mutant leaves as it is. `inside` tells that it is part of the replacement.

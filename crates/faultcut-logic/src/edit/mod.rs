@@ -8,6 +8,7 @@ mod clause;
 mod editor;
 mod spans;
 mod syntax;
+mod value;
 mod writer;
 
 use editor::Editor;
@@ -45,6 +46,7 @@ pub struct Source<'a> {
 
 impl Catalogue {
     /// The edit that turns the decision in `source` into a mutant, if one can have the mutant's meaning.
+    /// What a fault of `values` means depends on a language's types, so it has none here.
     pub fn edit(&self, id: MutantId, source: Source) -> Option<Edit> {
         let mutant = self.get(id);
         self.value_fault(id).is_none().then_some(())?;

@@ -1,6 +1,6 @@
 //! Where the parts of a decision stand in the text that it was read from.
 
-use super::Precedence;
+use super::{Form, Precedence};
 
 /// A range of bytes in a text of less than 4 GiB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,4 +74,12 @@ pub struct Expression {
     pub least: Option<Precedence>,
     /// Whether a copy anywhere in the decision has the same value, and no effect.
     pub repeatable: bool,
+}
+
+impl Expression {
+    /// Its part of `text`, with its parentheses.
+    pub fn copy(self, text: &str) -> Form {
+        let precedence = if self.inner == self.outer { self.precedence } else { Precedence::MAX };
+        Form::text(self.outer.of(text).to_owned(), precedence)
+    }
 }

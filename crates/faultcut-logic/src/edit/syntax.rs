@@ -82,7 +82,7 @@ impl Form {
     }
 
     /// The text of a form with no operand, in parentheses if its precedence is below `least`.
-    pub(crate) fn fitted(self, least: Precedence) -> String {
+    pub fn fitted(self, least: Precedence) -> String {
         if self.precedence < least { format!("({})", self.before) } else { self.before.into_owned() }
     }
 }

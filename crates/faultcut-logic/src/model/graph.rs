@@ -2,6 +2,7 @@
 //!
 //! Faults are placed in the graph. Its meaning is that of the [terms](crate::Term) that it lowers to.
 
+use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -17,6 +18,9 @@ pub struct Graph {
     pub operations: Vec<Operation>,
     /// The `let`s, constants and tables that the operations use.
     pub definitions: Vec<Definition>,
+    /// The written operations that a translation from source code added. They have no faults of `values`, and
+    /// leave the others the ids that they have in the translation.
+    pub added: BTreeSet<OperationId>,
 }
 
 /// A value with a name.

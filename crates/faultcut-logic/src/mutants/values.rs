@@ -74,7 +74,9 @@ pub(super) fn collect(
         }
         let uses = places.at_each_use(id, graph[id].owner).map(|(place, only)| (place, Some(only)));
         for (place, only) in [(places.of(id), None)].into_iter().chain(uses) {
-            for (class, change) in changes.iter().filter(|(class, _)| faults.contains(*class)) {
+            for (class, change) in
+                changes.iter().filter(|it| faults.contains(it.0) && !graph.added.contains(&id))
+            {
                 let mutation = Mutation { copies: &copies, change, only, site, place };
                 mutants.extend(mutation.mutant(*class, variants, places, forest));
             }

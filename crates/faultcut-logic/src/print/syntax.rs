@@ -10,6 +10,9 @@ impl Catalogue {
     /// The [edit](Self::edit) that makes a mutant in `text`, the specification that `decision` was read from.
     /// An input with no `var` line may get another type from the edited text.
     pub fn specification_edit(&self, decision: &Decision, id: MutantId, text: &str) -> Option<Edit> {
+        if let Some(fault) = self.value_fault(id) {
+            return fault.specification_edit(decision, text);
+        }
         let syntax = &Printer { editing: Some(decision.notation), ..self.printer(decision) };
         self.edit(id, Source { text, spans: &decision.spans, syntax })
     }

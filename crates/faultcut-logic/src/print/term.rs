@@ -143,7 +143,7 @@ impl Arithmetic {
 }
 
 /// `is_chain` tells that the left operand has the same operator.
-fn operator(op: Arithmetic, is_chain: bool) -> Form {
+pub(crate) fn operator(op: Arithmetic, is_chain: bool) -> Form {
     let infix = |symbol, level: Level, left: Level, right: Level| {
         Form::infix(symbol, level as u8, [left as u8, right as u8])
     };

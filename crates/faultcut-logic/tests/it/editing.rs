@@ -2,9 +2,9 @@ use fastrand::Rng;
 use faultcut_logic::edit::{Edit, Form, Source, Syntax};
 use faultcut_logic::{Arithmetic, Catalogue, Connective, Decision, FaultClass, FaultSet, InputId, Literal};
 use faultcut_logic::{
-    MutantId, NodeId, Notation, ParseOptions, Relation, Specification, Term, TermId, Value,
+    KillMatrix, MutantId, NodeId, Notation, ParseOptions, Relation, Specification, Term, TermId, Value,
 };
-use faultcut_testkit::{Shape, domain, mutant_outcome};
+use faultcut_testkit::{Routine, Shape, domain, mutant_outcome, spelled_outputs};
 
 const DECLARATIONS: &str = "var a, b, c: bool; var x, y: int in -1..=2; var m: enum { OFF, ON }
 var n: enum { ON }; const K = 0x1; let sum = x + y; let low = x<K; let same = (low)
@@ -100,6 +100,56 @@ fn the_edit_of_each_mutant_reads_back_as_the_same_function() {
         let text = Shape { assumptions: 0, ..Shape::trapping() }.text(seed);
         check_specification(&text, Notation::Standard);
     }
+}
+
+/// Holds each edit of `values` to the tests that detect its mutant. Gives how many edits there are, and mutants.
+fn check_values(text: &str) -> [usize; 2] {
+    let decision = read(text, Notation::Standard).unwrap();
+    let catalogue = Catalogue::new(&decision, FaultSet::VALUES, None);
+    let points = Rng::with_seed(1).choose_multiple(domain(&decision), 40);
+    let matrix = KillMatrix::new(&decision, &catalogue, &points);
+    let edits =
+        catalogue.iter().filter_map(|(id, _)| Some((id, catalogue.specification_edit(&decision, id, text)?)));
+    let checked = edits.inspect(|(id, edit)| {
+        let (edited, change) = (applied(text, edit), catalogue.change(&decision, *id));
+        let again = read(&edited, Notation::Standard).unwrap_or_else(|error| panic!("{change}\n{error}"));
+        for (at, point) in points.iter().enumerate().filter(|(at, _)| matrix.in_domain(*at)) {
+            let [old, new] = [&decision, &again].map(|it| {
+                let number = |text: String| text.parse::<f64>().map_or(text, |it| (it + 0.0).to_string());
+                spelled_outputs(it, &decision, point)
+                    .map(|texts| Vec::from_iter(texts.into_iter().map(number)))
+            });
+            assert_eq!(old != new, matrix.detects(*id, at), "{change}\n{edited}\n{point:?}");
+        }
+    });
+    [checked.count(), catalogue.len()]
+}
+
+#[test]
+fn the_edit_of_a_fault_in_a_value_changes_an_output_where_its_mutant_does() {
+    let mut random = Rng::with_seed(6);
+    let formulas = (0..60).map(|_| format!("{DECLARATIONS}name: {}", untidy(&mut random, 1)));
+    let others = [
+        "var n: int in 0..=9; const K = 3; const L = K + 1; assume n < K + 5\nf: 2 * n + K > L - n % K",
+        "var n: int in -3..=3; -n + 1.5 > max(n * 0.1, 1, -n) / 2 - abs(n)",
+        "var p: decimal(1) in 0..=3; f: round(p * 1.5 / 4, 1) - (if p > 2 then 0.5 else p)",
+        "var d: date in 2020-02-27..=2020-03-02; f: if d + 1 < 2020-03-01 then d - 1 else 2020-01-01",
+        "var n: int in 0..=4; const T = [5, -1, 0]\nf: rules first {\n R1: when n < 3 then T[n] << 1\n otherwise ~n\n}",
+    ];
+    let routines = Routine::decisions(40, true).map(|(routine, _)| routine.to_string());
+    let counts: Vec<_> =
+        formulas.chain(others.map(String::from)).chain(routines).map(|it| check_values(&it)).collect();
+    let [edits, mutants] = [0, 1].map(|at| counts.iter().map(|it| it[at]).sum::<usize>());
+    assert!(edits > mutants / 2 && mutants > 1000, "{edits} of {mutants}");
+}
+
+#[test]
+fn a_value_is_edited_in_its_own_text_and_a_constant_where_it_is_used() {
+    assert_eq!(
+        edits("x + 2 * y > 0", FaultClass::ArithmeticOperator),
+        ["x + 2 * y > 0→x - 2 * y > 0", "x + 2 * y > 0→x + 2 / y > 0"]
+    );
+    assert_eq!(edits("const K = 5; x > K", FaultClass::WrongConstant), ["x > K→x > 6", "x > K→x > 4"]);
 }
 
 #[test]

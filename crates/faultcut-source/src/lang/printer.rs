@@ -22,6 +22,8 @@ pub struct Printer {
     pub widening: Option<Widening>,
     /// What follows the digits of a literal that is to be an `f32`.
     pub single_suffix: &'static str,
+    /// The division of two integers that are not negative.
+    pub whole_division: &'static str,
     /// Whether a line may end inside an expression with no brackets around it.
     pub spans_lines: bool,
 }
@@ -33,6 +35,8 @@ pub struct Widening {
     /// What follows each side of the comparison, and what follows the `1`.
     pub cast: &'static str,
     pub suffix: &'static str,
+    /// What stands before an operand to convert it, if `cast` does not.
+    pub prefix: &'static str,
 }
 
 impl Language {

@@ -14,15 +14,27 @@ use crate::syntax::expr::{Kind, Prefix};
 impl Lowering<'_, '_> {
     /// A value of a known type, converted to `wanted`.
     pub fn term(&mut self, value: &Value, wanted: &Ty) -> Term {
-        self.constant_term(value, wanted)
-            .unwrap_or_else(|| self.term_as(value, &value.type_beside(wanted), wanted))
+        let mut term = self
+            .constant_term(value, wanted)
+            .unwrap_or_else(|| self.term_as(value, &value.type_beside(wanted), wanted));
+        term.step.whole = self.written(value, wanted);
+        term
+    }
+
+    /// One side of the comparison in hand.
+    pub fn side(&mut self, value: &Value, wanted: &Ty, position: usize) -> String {
+        let term = self.term(value, wanted);
+        self.steps[position] = term.finished();
+        term.beside_comparison()
     }
 
     /// A value that is computed in the type `own`, converted to `wanted`.
     fn term_as(&mut self, value: &Value, own: &Ty, wanted: &Ty) -> Term {
         let term = self.constant_term(value, own).unwrap_or_else(|| self.own_term(value, own));
         match wanted.defaulted() {
-            wanted @ Ty::Float(format) if wanted != *own => Term::call(format, &term, 0, 0),
+            wanted @ Ty::Float(format) if wanted != *own => {
+                Term { step: term.finished(), ..Term::call(format, &term, 0, 0) }
+            }
             wanted => self.wrapping(term, &wanted),
         }
     }
@@ -47,7 +59,9 @@ impl Lowering<'_, '_> {
         let text =
             if is_literal { digits } else { quote_name(&self.places.constant(source, digits)).into_owned() };
         let number = converted.int().unwrap_or(0);
-        Some(Term::word(text, number, number))
+        let mut term = Term::word(text, number, number);
+        (term.step.own, term.step.room) = (self.written(value, wanted), self.room(wanted, number));
+        Some(term)
     }
 
     /// A value as the type `ty` that the language computes it in.
@@ -60,18 +74,27 @@ impl Lowering<'_, '_> {
         }
         let left = self.term(first, ty);
         let (low, high) = (left.low.saturating_neg(), left.high.saturating_neg());
+        let written = self.written(value, ty);
+        let own = |mut term: Term| {
+            term.step.own = written.clone();
+            term
+        };
         match value.op {
-            Op::Negate => self.defined(Term::signed('-', &left, high, low), ty),
-            Op::Complement => self.wrapping(Term::signed('~', &left, !left.high, !left.low), ty),
-            Op::Abs => self.defined(Term::call("abs", &left, 0, low.max(left.high)), ty),
+            Op::Negate => self.defined(own(Term::signed('-', &left, high, low)), ty),
+            Op::Complement => self.wrapping(own(Term::signed('~', &left, !left.high, !left.low)), ty),
+            Op::Abs => self.defined(own(Term::call("abs", &left, 0, low.max(left.high))), ty),
             Op::Wrapping(operation) => {
                 let right = self.term(&value.parts[1], ty);
-                self.wrapping(Term::binary(&left, operation, &right), ty)
+                self.wrapping(own(Term::binary(&left, operation, &right)), ty)
             }
-            Op::Arithmetic(operation) => self.arithmetic(left, operation, &value.parts[1], ty),
+            Op::Arithmetic(operation) => self.arithmetic(left, operation, &value.parts[1], ty, own),
             form => {
-                let divisor = self.term(&value.parts[1], ty);
+                let divisor = self.term(&value.parts[1], ty).within(1, i128::MAX);
+                let left = if left.low >= 0 { left.within(0, i128::MAX) } else { left };
                 let rest = Term::binary(&left, Arithmetic::Remainder, &divisor);
+                if form == Op::Modulo && left.low >= 0 {
+                    return own(rest);
+                }
                 let lifted = Term::binary(&rest, Arithmetic::Add, &divisor);
                 let rest =
                     if left.low >= 0 { rest } else { Term::binary(&lifted, Arithmetic::Remainder, &divisor) };
@@ -94,7 +117,16 @@ impl Lowering<'_, '_> {
         Term::word(quote_name(&place.name).into_owned(), low, high)
     }
 
-    fn arithmetic(&mut self, left: Term, operation: Arithmetic, right: &Value, ty: &Ty) -> Term {
+    /// `own` marks the operation that the source has.
+    fn arithmetic(
+        &mut self,
+        left: Term,
+        operation: Arithmetic,
+        right: &Value,
+        ty: &Ty,
+        own: impl Fn(Term) -> Term,
+    ) -> Term {
+        let result = |left: &Term, right: &Term| own(Term::binary(left, operation, right));
         let is_shift = matches!(operation, Arithmetic::ShiftLeft | Arithmetic::ShiftRight);
         let mut right =
             if is_shift { self.term(right, &right.ty().defaulted()) } else { self.term(right, ty) };
@@ -108,9 +140,9 @@ impl Lowering<'_, '_> {
                 right = self.limited(right, 0, i128::from(kind.bits) - 1);
                 if operation == Arithmetic::ShiftLeft && self.resolver.traps(*kind, true) {
                     let left = self.limited(left, 0, kind.max());
-                    return self.defined(Term::binary(&left, operation, &right), ty);
+                    return self.defined(result(&left, &right), ty);
                 }
-                return self.wrapping(Term::binary(&left, operation, &right), ty);
+                return self.wrapping(result(&left, &right), ty);
             }
             // The least number over -1 overflows, and so does its remainder.
             (Ty::Int(kind), Arithmetic::Divide | Arithmetic::Remainder) if kind.signed => {
@@ -118,12 +150,12 @@ impl Lowering<'_, '_> {
                     let [left, right] = [&left, &right].map(Term::beside_comparison);
                     self.limits.push(format!("({left} != {} || {right} != -1)", kind.min()));
                 }
-                let result = Term::binary(&left, operation, &right);
+                let result = result(&left, &right).within(kind.min(), kind.max());
                 return Term { high: result.high.min(kind.max()), ..result };
             }
             _ => {}
         }
-        self.defined(Term::binary(&left, operation, &right), ty)
+        self.defined(result(&left, &right), ty)
     }
 
     fn wrapping(&self, term: Term, ty: &Ty) -> Term {
@@ -152,7 +184,7 @@ impl Lowering<'_, '_> {
         let text = term.beside_comparison();
         self.limits.extend((term.low < low).then(|| format!("{text} >= {low}")));
         self.limits.extend((term.high > high).then(|| format!("{text} <= {high}")));
-        Term { low: term.low.clamp(low, high), high: term.high.clamp(low, high), ..term }
+        Term { low: term.low.clamp(low, high), high: term.high.clamp(low, high), ..term }.within(low, high)
     }
 }
 

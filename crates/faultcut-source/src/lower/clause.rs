@@ -50,6 +50,7 @@ impl<'a> Lowering<'a, '_> {
                     needs: Vec::new(),
                     guards: Vec::new(),
                     is_risky: action.acts,
+                    sides: std::mem::take(&mut self.steps),
                 });
                 self.guard(&mut clause, values, comparison, reads_anew);
                 clause.limits = std::mem::take(&mut self.limits);
@@ -143,10 +144,10 @@ impl<'a> Lowering<'a, '_> {
                 return Err(true);
             }
             (_, Ty::Int(_) | Ty::Float(_)) if self.is_within_reach(value) => {
-                let term = self.term(value, ty);
+                let side = self.side(value, ty, 0);
                 self.record_sides(value, None, false);
                 if value.op != Op::Opaque {
-                    return Ok(Atom::Compare(term.beside_comparison(), Relation::NotEqual, "0".into()).into());
+                    return Ok(Atom::Compare(side, Relation::NotEqual, "0".into()).into());
                 }
             }
             _ => {}

@@ -9,6 +9,7 @@ use super::infer::guesses;
 use super::logic::{Check, Logic};
 use super::place::{PlaceId, Places};
 use super::source_map::{Leeway, SourceMap};
+use super::step::Step;
 use super::{Assumed, Model};
 use crate::lang::{Rules, lists};
 use crate::sema::{Constant, Effects, Resolver, Ty, Value};
@@ -53,12 +54,15 @@ pub struct Lowering<'a, 'r> {
     pub map: SourceMap,
     /// What is recorded of the clause in hand.
     pub sides: (Spanned, Leeway),
+    pub steps: [Step; 2],
 }
 
 pub struct Lowered {
     pub model: Model,
     pub assumed: Assumed,
     pub map: Option<SourceMap>,
+    /// Each clause as a step over its sides.
+    pub steps: Vec<Step>,
 }
 
 /// `None` if a cautious model would be too large, or wrong.
@@ -67,7 +71,7 @@ pub fn lower<'a>(resolver: &mut Resolver<'a>, site: &'a Site, outlook: Outlook) 
     if outlook == Outlook::Likely {
         resolver.guesses = guesses(resolver, expr);
     }
-    let (places, guards, probed, not_none, limits, action, presumed, map, sides) = Default::default();
+    let (places, guards, probed, not_none, limits, action, presumed, map, sides, steps) = Default::default();
     let mut lowering = Lowering {
         code: &resolver.index.files[resolver.file].code,
         rules: resolver.rules,
@@ -85,6 +89,7 @@ pub fn lower<'a>(resolver: &mut Resolver<'a>, site: &'a Site, outlook: Outlook) 
         has_unknown: false,
         map,
         sides,
+        steps,
     };
     let mut logic = lowering.logic(expr);
     if let Logic::Group(inner) = logic {
@@ -98,7 +103,9 @@ pub fn lower<'a>(resolver: &mut Resolver<'a>, site: &'a Site, outlook: Outlook) 
     }
     lowering.places.settle();
     let assumed = lowering.assumed();
-    Some(Lowered { model: lowering.render(&logic, &context)?, assumed, map })
+    let steps =
+        logic.clauses().into_iter().map(|it| Step { operands: it.sides.clone().into(), ..Step::default() });
+    Some(Lowered { model: lowering.render(&logic, &context)?, assumed, map, steps: steps.collect() })
 }
 
 impl<'a> Lowering<'a, '_> {

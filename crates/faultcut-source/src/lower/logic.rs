@@ -6,6 +6,7 @@ use faultcut_logic::{Connective, Relation};
 use super::Origin;
 use super::guard::Safe;
 use super::place::PlaceId;
+use super::step::Step;
 
 pub enum Logic {
     Constant(bool),
@@ -50,6 +51,8 @@ pub struct Clause {
     pub protects: [Vec<Safe>; 2],
     /// Whether evaluating it where the program would not might do harm.
     pub is_risky: bool,
+    /// Its sides, as far as they are numbers of known types.
+    pub sides: [Step; 2],
 }
 
 impl From<Atom> for Check {

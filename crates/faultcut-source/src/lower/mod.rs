@@ -16,6 +16,7 @@ mod order;
 mod place;
 mod render;
 mod source_map;
+mod step;
 mod term;
 
 use std::fmt::Write;
@@ -26,6 +27,8 @@ use faultcut_logic::quote_label;
 pub use decision::{Lowered, Outlook, lower};
 pub use notes::Assumed;
 pub use source_map::{Binding, SourceMap};
+pub use step::{Interval, Step, Written};
+pub use term::range;
 
 /// A decision in the specification language.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

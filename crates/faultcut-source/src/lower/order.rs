@@ -69,10 +69,10 @@ impl Lowering<'_, '_> {
                 if let Some(order) = self.resolver.constant_order(left, right) {
                     return Err(relation.holds(Some(order)));
                 }
-                [left, right].map(|value| self.term(value, &ty.defaulted()).beside_comparison())
+                [0, 1].map(|at| self.side([left, right][at], &ty.defaulted(), at))
             }
             None if self.is_cautious => return Ok(self.any_order(left, relation, right)),
-            None => [self.likely_term(left, right), self.likely_term(right, left)],
+            None => [self.likely_term(left, right, 0), self.likely_term(right, left, 1)],
         };
         self.record_sides(left, Some(right), !is_equality(relation));
         let [left_text, right_text] = sides;
@@ -96,13 +96,13 @@ impl Lowering<'_, '_> {
     }
 
     /// One side of a comparison in which some type is unknown.
-    fn likely_term(&mut self, value: &Value, other: &Value) -> String {
+    fn likely_term(&mut self, value: &Value, other: &Value, position: usize) -> String {
         let is_number = |value: &Value| match value.ty() {
             Ty::AnyInt | Ty::AnyFloat => value.fact.constant.is_some(),
             ty => ty.is_number() || self.resolver.promoted(ty).is_some(),
         };
         if is_number(value) {
-            return self.term(value, value.ty()).beside_comparison();
+            return self.side(value, value.ty(), position);
         }
         let is_strict = self.rules.conversion == Conversion::Never;
         let ty = match (other.ty(), &other.fact.constant) {

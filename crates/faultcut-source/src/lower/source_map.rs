@@ -117,13 +117,13 @@ impl Lowering<'_, '_> {
     }
 
     /// The operator between two stretches of code, apart from parentheses.
-    fn sign(&self, after: usize, before: usize) -> Option<Span> {
+    pub fn sign(&self, after: usize, before: usize) -> Option<Span> {
         let is_filler = |c: char| c.is_whitespace() || "()".contains(c);
         let rest = self.code.get(after..before)?.trim_start_matches(is_filler);
         Some(Span::new(before - rest.len(), before - rest.len() + rest.trim_end_matches(is_filler).len()))
     }
 
-    fn expression(&self, expr: &Expr) -> Expression {
+    pub fn expression(&self, expr: &Expr) -> Expression {
         let (language, bare) = (self.resolver.language, expr.bare());
         let precedence = match (&bare.kind, &bare.operands()[..]) {
             (Kind::Prefix(Prefix::Not, _), _) => language.negation().precedence,
@@ -201,7 +201,7 @@ fn ends_in_a_type(expr: &Expr) -> bool {
 }
 
 /// A span with the parentheses around it, if there are any.
-fn enclosed(code: &str, span: Span) -> Option<Span> {
+pub fn enclosed(code: &str, span: Span) -> Option<Span> {
     let before = code[..span.start()].trim_end().strip_suffix('(')?;
     let after = code[span.end()..].trim_start().strip_prefix(')')?;
     Some(Span::new(before.len(), code.len() - after.len()))

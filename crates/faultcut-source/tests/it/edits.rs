@@ -4,9 +4,10 @@ use faultcut_source::{Extracted, Options, SourceEdit, extract};
 use crate::file;
 
 pub fn of(extracted: &Extracted, faults: impl Into<FaultSet>) -> Vec<Option<SourceEdit>> {
-    let decision = Decision::parse(&extracted.model.block("d", &[])).unwrap();
+    let mut decision = Decision::parse(&extracted.model.block("d", &[])).unwrap();
+    extracted.mark(&mut decision);
     let catalogue = Catalogue::new(&decision, faults.into(), None);
-    catalogue.iter().map(|(id, _)| extracted.edit(&catalogue, id)).collect()
+    catalogue.iter().map(|(id, _)| extracted.edit(&decision, &catalogue, id)).collect()
 }
 
 /// Puts each case's code in place of `@`, and compares what each mutant of a class makes of it. `-` is no edit.
@@ -100,6 +101,69 @@ fn python_writes_out_chains_and_lists_where_it_must() {
         ("(a or  # why\n b)", ClauseNegation, "(not a or  # why\n b); (a or  # why\n not b)"),
     ];
     check("a.py", "def f(a, b, x):\n    if @: pass", &cases);
+}
+
+#[test]
+fn c_keeps_the_types_of_values_and_widens_what_could_overflow() {
+    let function = "#define K 4\n#define LOW (-2)\nenum { RED, GREEN };\n\
+                    int f(int a, int b, unsigned u, size_t z, uint8_t c, float r) { if (@) return 1; }";
+    let cases = [
+        ("a + b > 0", ArithmeticOperator, "(long long)a - b > 0"),
+        ("c * 2 > a", ArithmeticOperator, "c / 2 > a"),
+        ("z - 1 > u", ArithmeticOperator, "z + 1 > u"),
+        ("a && u & 4", ArithmeticOperator, "a && (u | 4)"),
+        ("(u & K) != 0", MissingOperand, "u != 0; K != 0"),
+        ("a + u > 5", MissingOperand, "-; u > 5"),
+        ("abs(a - b) > c", MissingOperand, "a - b > c; -; -"),
+        ("u < 0x10u", WrongConstant, "u < 0x11u; u < 0xFu"),
+        ("u == 0u", WrongConstant, "u == 1u; u == -1LL"),
+        ("z == 0", WrongConstant, "z == 1; -"),
+        ("c == GREEN", WrongConstant, "c == GREEN + 1; c == GREEN - 1"),
+        ("a > LOW", MissingOperand, "a > -LOW"),
+        ("r * 2 > 0.5f", WrongConstant, "r * 3 > 0.5f; r * 1 > 0.5f; r * 2 > 0.6f; r * 2 > 0.4f"),
+        ("a && !u", WrongConstant, ""),
+        ("u & 4", WrongConstant, "u & 5; u & 3"),
+        (
+            "c > K && a < K",
+            WrongConstant,
+            "c > K + 1 && a < K + 1; c > K - 1 && a < K - 1; c > K + 1 && a < K; c > K - 1 && a < K; \
+             c > K && a < K + 1; c > K && a < K - 1",
+        ),
+    ];
+    check("a.c", function, &cases);
+}
+
+#[test]
+fn rust_widens_every_operand_of_what_could_overflow() {
+    let cases = [
+        ("n + 1 > m", ArithmeticOperator, "(n as i128) - 1 > (m as i128)"),
+        ("n & 3 == m", ArithmeticOperator, "n | 3 == m"),
+        ("n == 0", WrongConstant, "n == 1; (n as i128) == -1"),
+        ("n > 7u8", WrongConstant, "n > 8u8; n > 6u8"),
+        ("n as u64 + 1 < w", MissingOperand, "(n as u64) < w; 1 < w"),
+        ("w >> z > 0", MissingOperand, "w > 0; (z as i128) > 0"),
+        ("(n + 1).wrapping_sub(m) > 0", MissingOperand, "n.wrapping_sub(m) > 0; -; n + 1 > 0; m > 0"),
+        ("unknown == 0", WrongConstant, "unknown == 1; -"),
+        ("c == 'a'", WrongConstant, "-; -"),
+    ];
+    check("a.rs", "fn f(n: u8, m: u8, w: u64, z: usize, c: char) { if @ {} }", &cases);
+}
+
+#[test]
+fn python_has_no_faults_in_the_steps_of_a_division_or_in_one_copy_of_an_operand() {
+    let cases = [
+        ("a % 3", WrongConstant, "a % 4; a % 2"),
+        ("a % 3 > b", ArithmeticOperator, ""),
+        ("(a + b) // 2 > 0", ArithmeticOperator, "(a - b) // 2 > 0"),
+        ("len(s) % 3 > b", ArithmeticOperator, "len(s) // 3 > b"),
+        ("a * 3 > b", ArithmeticOperator, "-"),
+        ("r * 2 > r * a", ArithmeticOperator, "r / 2 > r * a; -"),
+        ("r / (a + 1) > 2.5", MissingOperand, "r > 2.5; a + 1 > 2.5; -; r / 1 > 2.5"),
+        ("0 < a + b < 9", MissingOperand, "0 < a < 9; 0 < b < 9"),
+        ("s < (a + b) < 9", MissingOperand, "s < a < 9; s < b < 9"),
+        ("a - b in (1, 5)", ArithmeticOperator, "a + b in (1, 5)"),
+    ];
+    check("a.py", "def f(a: int, b: int, r: float, s):\n    if @: pass", &cases);
 }
 
 #[test]

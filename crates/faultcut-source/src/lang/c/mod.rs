@@ -57,8 +57,9 @@ const fn language(dialect: &'static Dialect, extensions: &'static str, headers: 
             equation: (["!", ""], [" != !", " == !"]),
             is_sequenced: false,
             truth_value: Some("!!"),
-            widening: Some(Widening { bits: 64, cast: "", suffix: "LL" }),
+            widening: Some(Widening { bits: 64, cast: "", suffix: "LL", prefix: "(long long)" }),
             single_suffix: "f",
+            whole_division: "/",
             spans_lines: true,
         },
     }

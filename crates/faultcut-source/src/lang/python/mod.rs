@@ -41,6 +41,7 @@ pub static PYTHON: Language = Language {
         truth_value: None,
         widening: None,
         single_suffix: "",
+        whole_division: "//",
         spans_lines: false,
     },
 };

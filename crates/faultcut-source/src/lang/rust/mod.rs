@@ -38,8 +38,9 @@ pub static RUST: Language = Language {
         equation: (["", ""], [" != ", " == "]),
         is_sequenced: true,
         truth_value: None,
-        widening: Some(Widening { bits: 128, cast: " as i128", suffix: "" }),
+        widening: Some(Widening { bits: 128, cast: " as i128", suffix: "", prefix: "" }),
         single_suffix: "",
+        whole_division: "/",
         spans_lines: true,
     },
 };

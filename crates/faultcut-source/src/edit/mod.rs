@@ -1,5 +1,8 @@
 //! A mutant of a decision as an edit to the bytes of its file.
 
+mod operations;
+mod value;
+
 use faultcut_logic::edit::{Edit, Form, Precedence, Source, Spanned, Syntax};
 use faultcut_logic::*;
 
@@ -21,9 +24,12 @@ pub struct SourceEdit {
 }
 
 impl Extracted {
-    /// The edit that turns this decision into a mutant, if one can have the mutant's meaning. The catalogue
-    /// must be that of [`Self::model`].
-    pub fn edit(&self, catalogue: &Catalogue, id: MutantId) -> Option<SourceEdit> {
+    /// The edit that turns this decision into a mutant, if one can have the mutant's meaning. `decision`
+    /// must be [`Self::model`] as read and [marked](Self::mark), and the catalogue must be of that.
+    pub fn edit(&self, decision: &Decision, catalogue: &Catalogue, id: MutantId) -> Option<SourceEdit> {
+        if let Some(fault) = catalogue.value_fault(id) {
+            return self.source.locate(self.value_edit(decision, fault)?);
+        }
         let (map, text, mutant) = (self.map.as_ref()?, &self.source, catalogue.get(id));
         let Tree { formula, roots, .. } = catalogue.tree(TreeKind::Written);
         let root = roots[0].node;
