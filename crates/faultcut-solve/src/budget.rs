@@ -63,7 +63,8 @@ pub struct Budget {
     pub effort: Effort,
     /// When to give up early.
     pub stop: Stop,
-    /// The most points that are listed as truth tables; with more, SAT and local search take over.
+    /// The most points that are listed as truth tables; with more, SAT and local search take over. At 0, not
+    /// even the cases of a comparison are listed.
     pub most_listed: usize,
 }
 
@@ -82,7 +83,7 @@ impl Budget {
 
 /// An allowance of work for one stage, which also polls the run's [`Stop`]. A unit is very roughly a
 /// nanosecond: the numbers in a call of [`spend`](Self::spend) estimate the cost of the code beside it.
-pub(crate) struct Meter<'a> {
+pub struct Meter<'a> {
     left: u64,
     next_look: u64,
     stop: &'a Stop,
@@ -103,6 +104,7 @@ impl<'a> Meter<'a> {
         Self { left: work, next_look: work.saturating_sub(Self::INTERVAL), stop }
     }
 
+    /// Takes `work` off the allowance.
     pub fn spend(&mut self, work: usize) {
         self.left = self.left.saturating_sub(work as u64);
         if self.left < self.next_look {
@@ -122,10 +124,12 @@ impl<'a> Meter<'a> {
         result
     }
 
+    /// The work that is still allowed.
     pub fn left(&self) -> u64 {
         self.left
     }
 
+    /// Whether none is left, or it is time to stop.
     pub fn is_spent(&self) -> bool {
         self.left == 0
     }

@@ -23,7 +23,8 @@ pub use tasks::*;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::bits::members;
-    pub use crate::circuit::{Answer, Circuit, Lit, OutcomeLits, Point, SatSolver, TruthTable};
+    pub use crate::budget::Meter;
+    pub use crate::circuit::{Answer, Circuit, Cone, Lit, OutcomeLits, Point, SatSolver, TruthTable, signal};
     pub use crate::detection::Prover;
-    pub use crate::theory::{Component, Encoding, Space};
+    pub use crate::theory::{Component, Encoding, Goal, Inquiry, Relaxation, Space};
 }

@@ -39,7 +39,7 @@ impl<Model> Answer<Model> {
 
 /// An incremental solver for one circuit, which may grow between calls.
 pub struct SatSolver {
-    solver: cadical::Solver<Stop>,
+    solver: cadical::Solver<Watch>,
     /// The solver's variable for each gate, or 0 if it has none yet.
     variables: Vec<i32>,
     count: i32,
@@ -48,28 +48,53 @@ pub struct SatSolver {
     is_abandoned: bool,
 }
 
-impl cadical::Callbacks for Stop {
+/// What CaDiCaL calls back while it searches.
+struct Watch {
+    stop: Stop,
+    /// The clauses learned, one for each conflict, if they are counted.
+    conflicts: Option<usize>,
+}
+
+impl cadical::Callbacks for Watch {
     fn terminate(&mut self) -> bool {
-        self.is_due()
+        self.stop.is_due()
+    }
+
+    fn max_length(&self) -> i32 {
+        if self.conflicts.is_some() { i32::MAX } else { 0 }
+    }
+
+    fn learn(&mut self, _: &[i32]) {
+        self.conflicts.iter_mut().for_each(|conflicts| *conflicts += 1);
     }
 }
 
 impl SatSolver {
     /// For many questions. Simplifying the clauses between them would mostly be undone by the next.
     pub fn new(stop: &Stop) -> Self {
-        Self::with_config("plain", stop)
+        Self::with_config("plain", stop, None)
     }
 
     /// For one hard question, which repays simplifying the clauses.
     pub fn simplifying(stop: &Stop) -> Self {
-        Self::with_config("default", stop)
+        Self::with_config("default", stop, None)
+    }
+
+    /// For many questions, whose [conflicts](Self::take_conflicts) are charged to a meter.
+    pub fn counting(stop: &Stop) -> Self {
+        Self::with_config("plain", stop, Some(0))
     }
 
     /// A question ends with [`Answer::Unknown`] as soon as `stop` is due.
-    fn with_config(name: &str, stop: &Stop) -> Self {
+    fn with_config(name: &str, stop: &Stop, conflicts: Option<usize>) -> Self {
         let mut solver = cadical::Solver::with_config(name).expect("CaDiCaL has this configuration");
-        solver.set_callbacks(Some(stop.clone()));
+        solver.set_callbacks(Some(Watch { stop: stop.clone(), conflicts }));
         Self { solver, variables: Vec::new(), count: 0, stop: stop.clone(), is_abandoned: false }
+    }
+
+    /// The conflicts that were counted since this was last asked.
+    pub fn take_conflicts(&mut self) -> usize {
+        self.solver.get_callbacks().and_then(|watch| watch.conflicts.as_mut()).map_or(0, std::mem::take)
     }
 
     /// Makes at least one of `lits` hold in every later answer.

@@ -83,7 +83,12 @@ impl Cone {
     /// Builds the gates again in `circuit`. `copies` has a literal a gate: those of the inputs are read, and
     /// the others written.
     pub fn copy(&self, circuit: &mut Circuit, copies: &mut [Lit]) {
-        for step in &self.steps {
+        self.copy_from(0, circuit, copies);
+    }
+
+    /// The same, for the gates that it has taken in since it had the [size](Self::size) `first`.
+    pub fn copy_from(&self, first: usize, circuit: &mut Circuit, copies: &mut [Lit]) {
+        for step in &self.steps[first..] {
             let [a, b] = step.operands.map(|lit| lit.copied(copies));
             copies[step.gate as usize] = if step.is_xor { circuit.xor(a, b) } else { circuit.and(a, b) };
         }

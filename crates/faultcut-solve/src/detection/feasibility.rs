@@ -6,6 +6,7 @@
 use super::justify::Justifier;
 use super::objective::{Objective, Objectives};
 use super::prover::Prover;
+use super::value_search::Patience;
 use crate::bits;
 use crate::circuit::{Answer, Cone, Lit, Point, TruthTable, holds, lits_of, point_in_lane, signal, word};
 
@@ -33,6 +34,12 @@ impl Prover<'_> {
             _ if wanted.is_empty() => Feasibility::default(),
             Some(table) => {
                 Feasibility { feasible: self.select(wanted, table, true), ..Feasibility::default() }
+            }
+            None if self.values.is_some() => {
+                let mut first = check_with(self, Patience::First, wanted);
+                let second = check_with(self, Patience::Full, &first.unknown);
+                first.feasible.unite(&second.feasible);
+                Feasibility { unknown: second.unknown, ..first }
             }
             None => check_by_search(self, wanted),
         }
@@ -66,6 +73,11 @@ struct GuardStatus {
     shown: Vec<u64>,
 }
 
+fn check_with(prover: &mut Prover, patience: Patience, wanted: &Objectives) -> Feasibility {
+    prover.values.iter_mut().for_each(|values| values.patience = patience);
+    if wanted.is_empty() { Feasibility::default() } else { check_by_search(prover, wanted) }
+}
+
 /// Settles `wanted` without a table, and keeps the witnesses in the prover.
 fn check_by_search(prover: &mut Prover, wanted: &Objectives) -> Feasibility {
     let ((cone, values), mut feasibility) = (prover.simulation(wanted.guards()), Feasibility::default());
@@ -79,7 +91,11 @@ fn check_by_search(prover: &mut Prover, wanted: &Objectives) -> Feasibility {
             GuardStatus { guard, open: Vec::new(), witnesses: Vec::new(), shown: vec![0; codes.len()] };
         search.prover.witnesses.remove(&guard).into_iter().flatten().for_each(|point| status.add(point));
         status.open = lits_of(codes).filter(|&signal| !status.shows(signal)).collect();
-        search.justify(&mut status, None);
+        search.look_up(&mut status);
+        // The known cases of an open domain are those of its samples, so a guard alone gains little from them.
+        if search.prover.values.is_none() || status.open != [Lit::TRUE] {
+            search.justify(&mut status, None);
+        }
         feasibility.unknown.extend_group(guard, search.prove(&mut status));
         feasibility.feasible.extend_group(guard, lits_of(codes).filter(|&signal| status.shows(signal)));
         search.prover.witnesses.insert(guard, status.witnesses);
@@ -102,6 +118,19 @@ impl GuardStatus {
 }
 
 impl FeasibilitySearch<'_, '_> {
+    /// Closes the open signals that a sample meets.
+    fn look_up(&self, status: &mut GuardStatus) {
+        let (Some(values), guard) = (&self.prover.values, [status.guard]) else { return };
+        for point in values.samples.meeting(&self.prover.conditions.circuit, &guard) {
+            if status.open.extract_if(.., |&mut signal| holds(point, signal)).count() > 0 {
+                status.add(point.clone());
+            }
+            if status.open.is_empty() {
+                break;
+            }
+        }
+    }
+
     /// Gives each open signal a lane of its own at least once, starting from `near` or else at random, and
     /// closes those that any lane meets.
     fn justify(&mut self, status: &mut GuardStatus, near: Option<&Point>) {

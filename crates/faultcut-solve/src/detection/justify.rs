@@ -15,6 +15,8 @@ use crate::circuit::{Circuit, Gate, Lit, word};
 const DEEPEST: usize = 1200;
 /// A call may visit each literal once for each lane, which keeps backtracking from going exponential. Not critical.
 const VISITS_EACH: usize = 64;
+/// However many calls have used theirs up, an easy one must still succeed.
+const LEAST_VISITS: usize = 4096;
 
 /// Literals required to be true in some lanes, until [`Justifier::apply`] writes them into the signals.
 pub struct Justifier {
@@ -33,6 +35,8 @@ pub struct Justifier {
     flattened: FxHashMap<usize, (usize, usize)>,
     operands: Vec<Lit>,
     last_visit: usize,
+    /// The visits that a call may make. One that uses them up halves them, as the next would fare no better.
+    most_visits: usize,
 }
 
 /// What one backtrace reads: the circuit, and each gate's values before any change.
@@ -48,6 +52,7 @@ impl Justifier {
         let mut required = vec![0; 2 * prover.conditions.circuit.gates().len()];
         required[Lit::TRUE.code()] = u64::MAX;
         Self {
+            most_visits: VISITS_EACH * required.len(),
             rng: fastrand::Rng::with_seed(0),
             visits: 0,
             domain: prover.conditions.domain(),
@@ -90,9 +95,12 @@ impl Justifier {
     /// lanes stay as they were.
     pub fn justify(&mut self, circuit: &Circuit, hints: &[u64], lits: &[Lit], lanes: u64) -> u64 {
         let mark = self.trail.len();
-        self.last_visit = self.visits + VISITS_EACH * self.required.len();
+        self.last_visit = self.visits + self.most_visits;
         self.forced.extend(lits.iter().chain([&self.domain]).map(|&lit| (lit, lanes)));
         let mut good = self.imply(Backtrace { circuit, hints, depth: 0 }, lanes);
+        if self.visits >= self.last_visit {
+            self.most_visits = (self.most_visits / 2).max(LEAST_VISITS);
+        }
         good &= !self.cases.conflicts(&self.trail[mark..], &self.required, good, &mut self.visits);
         self.release(mark, lanes & !good);
         good

@@ -11,6 +11,8 @@ mod mutant_objectives;
 mod objective;
 mod prover;
 mod range_ends;
+mod samples;
+mod value_search;
 
 pub use abstraction::Abstraction;
 pub use conditions::Conditions;

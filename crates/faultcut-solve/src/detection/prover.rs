@@ -1,6 +1,7 @@
 //! Questions about one decision's domain: is there a point on which these conditions hold?
 //!
-//! A small domain is listed and the answer read off its truth tables. Any other goes to SAT.
+//! A small domain is listed and the answer read off its truth tables. Any other goes to SAT on the
+//! signals or, if it is *open* in that some cases of its numbers are not known, to a search for values.
 
 use faultcut_logic::{Catalogue, Decision};
 use rustc_hash::FxHashMap;
@@ -8,9 +9,10 @@ use rustc_hash::FxHashMap;
 use super::abstraction::Abstraction;
 use super::conditions::Conditions;
 use super::objective::Objective;
+use super::value_search::{Patience, ValueSearch};
 use crate::bits::{self, Matrix};
-use crate::budget::Budget;
-use crate::circuit::{Answer, Circuit, Cone, Lit, Point, SatSolver, TruthTable, holds, point_where, signal};
+use crate::budget::{Budget, Meter};
+use crate::circuit::{Answer, Circuit, Cone, Lit, Point, SatSolver, TruthTable, holds, signal};
 use crate::error::SolveError;
 use crate::theory::{Space, TheoryConstraint, list_domain};
 
@@ -23,8 +25,6 @@ const SAT_WORK: u64 = 400_000_000;
 pub const LEAST_CONFLICTS: u32 = 100;
 /// Added to the gates, so that a tiny circuit does not get a limit without end.
 const BASE_GATES: u64 = 2000;
-/// A restricted attempt proves little, so it gets one part in so many of the limit. Not critical.
-const RESTRICTED_PART: u32 = 8;
 /// The limit for questions that come in great numbers and may go unanswered. Not critical.
 const BRIEF_CONFLICTS: u32 = 1000;
 
@@ -47,6 +47,8 @@ pub struct Prover<'a> {
     /// For each guard that was checked without a table, points that meet each of its feasible objectives.
     pub(super) witnesses: FxHashMap<Lit, Vec<Point>>,
     solver: Option<ProverSolver>,
+    /// What takes the solver's place in an open domain.
+    pub(super) values: Option<ValueSearch<'a>>,
 }
 
 struct ProverSolver {
@@ -60,12 +62,15 @@ impl<'a> Prover<'a> {
     /// A prover for the catalogue of `abstraction`.
     pub fn new(abstraction: &'a Abstraction, budget: &'a Budget) -> Result<Self, SolveError> {
         let (&Abstraction { decision, catalogue, .. }, (domain, atoms)) = (abstraction, abstraction.domain());
-        let space = Space::new(domain, atoms, budget)?;
+        let mut space = Space::new(domain, atoms, budget)?;
         let mut circuit = Circuit::default();
         (0..space.signal_count()).for_each(|_| _ = circuit.input());
         let conditions = Conditions::new(circuit, abstraction, |atom| space.outcome(atom, signal));
         let excess = conditions.circuit.gates().len().div_ceil(MOST_GATES_LISTED);
         let (table, witnesses) = (list_domain(&space, budget.most_listed / excess), FxHashMap::default());
+        let values = space
+            .is_open()
+            .then(|| ValueSearch::new(&mut space, &conditions.circuit, conditions.domain(), budget));
         Ok(Self {
             abstraction,
             decision,
@@ -76,6 +81,7 @@ impl<'a> Prover<'a> {
             table,
             witnesses,
             solver: None,
+            values,
         })
     }
 
@@ -117,9 +123,11 @@ impl<'a> Prover<'a> {
         if self.budget.stop.is_due() {
             return Answer::Unknown;
         }
-        let (ProverSolver { sat, constraint, conflict_limit }, circuit) = self.solver();
-        let limits = [conflict_limit.div_ceil(RESTRICTED_PART), *conflict_limit];
-        let answer = sat.solve_small_first(circuit, lits, &constraint.restrictions, limits);
+        if let Some(values) = &mut self.values {
+            return values.ask(&mut self.space, &self.conditions.circuit, lits, values.patience);
+        }
+        let (ProverSolver { sat, conflict_limit, .. }, circuit) = self.solver();
+        let answer = sat.solve(circuit, lits, *conflict_limit);
         if answer == Answer::Unknown {
             *conflict_limit = (*conflict_limit / 4).max(LEAST_CONFLICTS);
         }
@@ -128,19 +136,26 @@ impl<'a> Prover<'a> {
 
     /// The same, by a short search. After [`Answer::Unsat`], [`core`](Self::core) tells why.
     pub fn ask_briefly(&mut self, lits: &[Lit]) -> Answer<Point> {
+        if let Some(values) = &mut self.values {
+            return values.ask(&mut self.space, &self.conditions.circuit, lits, Patience::Brief);
+        }
         let (solver, circuit) = self.solver();
         solver.sat.solve(circuit, lits, BRIEF_CONFLICTS).map(|()| self.model())
     }
 
     /// The positions, in order, of some of `lits` that cannot hold together. They must have just been refuted.
     pub fn core(&mut self, lits: &[Lit]) -> Vec<usize> {
-        self.solver().0.sat.core(lits)
+        match &self.values {
+            Some(values) => (0..lits.len()).filter(|&at| values.core.contains(&lits[at])).collect(),
+            None => self.solver().0.sat.core(lits),
+        }
     }
 
     /// A point on which all of `lits` hold and at least one of `choices`.
     pub fn find_any(&mut self, lits: &[Lit], choices: &[Lit]) -> Answer<Point> {
-        if let [choice] = choices {
-            return self.ask(&[lits, &[*choice]].concat());
+        if choices.len() == 1 || self.values.is_some() {
+            let choice = self.circuit().any(choices.iter().copied());
+            return self.ask(&[lits, &[choice]].concat());
         }
         let active = self.circuit().input();
         self.add_clause(&[choices, &[!active]].concat());
@@ -149,17 +164,65 @@ impl<'a> Prover<'a> {
         found
     }
 
+    /// The same, for an answer that can be done without. In an open domain, the search is brief and `meter` is
+    /// charged for it.
+    pub(crate) fn try_any(&mut self, lits: &[Lit], choices: &[Lit], meter: &mut Meter) -> Answer<Point> {
+        let Some(values) = &self.values else { return self.find_any(lits, choices) };
+        // Choices multiply each other's paths, so once they have failed together they are taken one at a time.
+        let size = if values.has_failed_briefly() { 1 } else { choices.len().max(1) };
+        for choices in choices.chunks(size) {
+            let choice = self.circuit().any(choices.iter().copied());
+            let answer = if meter.is_spent() {
+                Answer::Unknown
+            } else {
+                self.ask_briefly(&[lits, &[choice]].concat())
+            };
+            meter.spend(self.search_work());
+            if answer != Answer::Unsat {
+                return answer;
+            }
+        }
+        Answer::Unsat
+    }
+
+    /// The points of an open domain that have been seen.
+    pub fn samples(&self) -> impl Iterator<Item = &Point> {
+        self.values.iter().flat_map(|values| &values.samples.points)
+    }
+
+    /// Which signals the decision's own atoms and outputs depend on.
+    pub fn own_signals(&self) -> Vec<usize> {
+        let (count, space) = (self.space.signal_count(), &self.space);
+        let mut circuit = Circuit::with_inputs(count);
+        let own = self
+            .abstraction
+            .outcomes(&mut circuit, self.decision.atoms.len(), |atom| space.outcome(atom, signal));
+        let lits = own.atoms.iter().chain(&own.outputs).flat_map(|it| [it.value, it.trap]);
+        Cone::of(&circuit, lits).signals(count).collect()
+    }
+
+    /// The work that the last question took in an open domain, where it can be many times the usual.
+    pub fn search_work(&self) -> usize {
+        self.values.as_ref().map_or(0, |values| values.last_work)
+    }
+
+    /// As [`find_preferring`](Self::find_preferring), for a test that is at `start`.
+    pub fn move_toward(&mut self, start: &Point, lits: &[Lit], preferred: &[Lit]) -> (Option<Point>, usize) {
+        let Some(values) = &mut self.values else { return self.find_preferring(lits, preferred) };
+        (values.extend(&mut self.space, &self.conditions.circuit, start, lits, preferred), values.last_work)
+    }
+
     /// A point on which all of `lits` hold and many of `preferred`: the last of those in each core is given up.
     /// Also gives the work that it took.
     pub fn find_preferring(&mut self, lits: &[Lit], preferred: &[Lit]) -> (Option<Point>, usize) {
-        let strictest = self.solver().0.constraint.restrictions.first().cloned().unwrap_or_default();
-        let (mut asked, mut work) = ([lits, &strictest, preferred].concat(), 0);
+        let (mut asked, mut work) = ([lits, preferred].concat(), 0);
         while !self.budget.stop.is_due() {
-            work += self.question_work();
-            match self.ask_briefly(&asked) {
+            let answer = self.ask_briefly(&asked);
+            work += self.question_work() + self.search_work();
+            match answer {
                 Answer::Sat(point) => return (Some(point), work),
                 Answer::Unsat => match self.core(&asked).pop() {
-                    Some(last) if last >= lits.len() + strictest.len() => _ = asked.remove(last),
+                    Some(last) if last >= lits.len() => _ = asked.remove(last),
                     _ => break,
                 },
                 Answer::Unknown => return (None, work + 200 * self.question_work()),
@@ -187,14 +250,17 @@ impl<'a> Prover<'a> {
 
     /// Makes one of `lits` hold in every later answer of SAT.
     pub fn add_clause(&mut self, lits: &[Lit]) {
+        if let Some(values) = &mut self.values {
+            let clause = self.conditions.circuit.any(lits.iter().copied());
+            return values.required = self.conditions.circuit.and(values.required, clause);
+        }
         let (solver, circuit) = self.solver();
         solver.sat.add_clause(circuit, lits);
     }
 
     fn model(&mut self) -> Point {
         let solver = self.solver.as_ref().expect("a question was just answered");
-        self.space.record_model(&solver.constraint, &solver.sat);
-        point_where(self.space.signal_count(), |at| solver.sat.value(signal(at)))
+        self.space.record_model(&solver.constraint, &solver.sat)
     }
 
     /// The solver is made at the first question, since most decisions never need one.

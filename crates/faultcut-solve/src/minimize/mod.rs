@@ -34,7 +34,7 @@ pub struct Cover {
 /// [found feasible](Prover::check_feasibility).
 pub fn minimize(prover: &mut Prover, objectives: &Objectives) -> Result<Cover, SolveError> {
     match &prover.table {
-        Some(table) => explicit_cover(prover, table, objectives),
+        Some(table) => explicit_cover(prover, table, objectives, explicit::WORK),
         None => symbolic_cover(prover, objectives).ok_or(SolveError::Stopped),
     }
 }

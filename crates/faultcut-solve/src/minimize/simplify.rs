@@ -10,7 +10,7 @@ use crate::bits::{self, Matrix};
 use crate::budget::Meter;
 use crate::circuit::{Lit, Point, TruthTable, holds, lits_of};
 use crate::detection::{Objectives, Prover};
-use crate::theory::{Case, Component, Walk};
+use crate::theory::{Case, Component, Goal, Walk};
 
 /// The work for a suite, about a second. It is a cap for huge suites, whose later tests keep their first values.
 const WORK: u64 = 1_000_000_000;
@@ -88,7 +88,11 @@ impl TestSimplifier<'_> {
             let mut lits: Vec<Lit> = self.essential.iter().flat_map(|it| [it.guard, it.signal]).collect();
             lits.push(conditions.domain());
             lits.dedup();
-            Walk::new(space, &conditions.circuit, &lits).simplify(&inputs, self.values, meter);
+            Walk::new(space, Goal::new(space, &conditions.circuit, &lits)).simplify(
+                &inputs,
+                self.values,
+                meter,
+            );
             self.point = space.point_of(self.values);
         }
     }

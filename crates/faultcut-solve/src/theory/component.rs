@@ -73,8 +73,15 @@ impl<'a> Theory<'a> {
         values.chain(self.trapping.iter().map(|&atom| outcome(atom).trap)).collect()
     }
 
-    pub fn encode(&self, circuit: &mut Circuit) -> Encoding {
-        Encoding::of(circuit, self.decision, self.atoms, &self.analysis, self.skeleton.scope.clone())
+    /// Its assumptions and some of its `atoms`, bit-blasted.
+    pub fn encode(&self, circuit: &mut Circuit, atoms: Vec<AtomId>) -> Encoding {
+        Encoding::of(
+            circuit,
+            self.decision,
+            self.atoms,
+            &self.analysis,
+            Scope { atoms, ..self.skeleton.scope.clone() },
+        )
     }
 
     pub fn complexity(&self, values: &[Value]) -> u32 {

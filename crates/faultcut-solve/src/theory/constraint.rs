@@ -8,8 +8,8 @@ use fixedbitset::FixedBitSet;
 
 use super::bitblast::Encoding;
 use super::evaluate::ComponentEvaluator;
-use super::space::{Case, ComponentDetail, Space};
-use crate::circuit::{Circuit, Lit, SatSolver};
+use super::space::{Case, Component, ComponentDetail, Space};
+use crate::circuit::{Circuit, Lit, Point, SatSolver, point_where};
 
 /// The theory's part of a SAT problem: which valuations of the signals real inputs can give.
 #[derive(Default)]
@@ -18,6 +18,7 @@ pub struct TheoryConstraint {
     pub holds: Vec<Lit>,
     /// Further assumptions that may make a hard question easy, strictest first.
     pub restrictions: Vec<Vec<Lit>>,
+    signals: Vec<Lit>,
     blasted: Vec<BlastedComponent>,
 }
 
@@ -25,6 +26,8 @@ pub struct TheoryConstraint {
 struct BlastedComponent {
     /// A position in [`Space::details`].
     detail: usize,
+    /// Those of its signals that are constrained, by position in the component, and their literals.
+    positions: Vec<usize>,
     signals: Vec<Lit>,
     encoding: Encoding,
 }
@@ -32,68 +35,102 @@ struct BlastedComponent {
 impl Space<'_> {
     /// Constrains `signals`, a circuit input for each signal, to what real inputs give.
     pub fn constrain(&self, circuit: &mut Circuit, signals: &[Lit]) -> TheoryConstraint {
-        let mut constraint = TheoryConstraint::default();
+        self.constrain_some(circuit, signals, &Vec::from_iter(0..signals.len()))
+    }
+
+    /// The same for a caller who uses only the `needed` signals, which are in order. No other's arithmetic is blasted.
+    pub fn constrain_some(
+        &self,
+        circuit: &mut Circuit,
+        signals: &[Lit],
+        needed: &[usize],
+    ) -> TheoryConstraint {
+        let mut constraint = TheoryConstraint { signals: signals.to_vec(), ..TheoryConstraint::default() };
         for (at, detail) in self.details.iter().enumerate() {
             let component = &self.components[detail.component];
-            let own: Vec<Lit> = component.signals.iter().map(|&signal| signals[signal]).collect();
-            if component.complete && !detail.theory.is_boolean() {
+            let is_whole = component.complete || detail.theory.is_boolean();
+            let is_needed = |&at: &usize| is_whole || needed.binary_search(&component.signals[at]).is_ok();
+            let positions: Vec<usize> = (0..component.signals.len()).filter(is_needed).collect();
+            let own: Vec<Lit> = positions.iter().map(|&at| signals[component.signals[at]]).collect();
+            if self.is_listed(detail) {
                 let valuations = component.cases.iter().map(|case| &case.signals);
                 constraint.holds.push(one_of(circuit, &own, valuations));
                 continue;
             }
-            let encoding = constraint.blast(circuit, &component.cases, detail, &own);
-            let blasted = BlastedComponent { detail: at, signals: own, encoding };
+            let mut atoms: Vec<_> =
+                positions.iter().map(|&at| self.atom_of(component.signals[at]).0).collect();
+            atoms.sort_unstable();
+            atoms.dedup();
+            let blasted = BlastedComponent {
+                detail: at,
+                positions,
+                signals: own,
+                encoding: detail.theory.encode(circuit, atoms),
+            };
+            constraint.add(circuit, self, &blasted);
             constraint.blasted.extend((!component.complete).then_some(blasted));
         }
         constraint.holds.retain(|&lit| lit != Lit::TRUE);
         constraint
     }
 
-    /// Adds the solver's model as a case to each incomplete component that lacks it.
-    pub fn record_model(&mut self, constraint: &TheoryConstraint, sat: &SatSolver) {
-        for BlastedComponent { detail, signals, encoding } in &constraint.blasted {
+    /// The point of the solver's model. Each incomplete component that lacks its case gets it.
+    pub fn record_model(&mut self, constraint: &TheoryConstraint, sat: &SatSolver) -> Point {
+        let mut point = sat.values(&constraint.signals);
+        for BlastedComponent { detail, positions, signals, encoding } in &constraint.blasted {
             let ComponentDetail { component, theory, .. } = &self.details[*detail];
-            let component = &mut self.components[*component];
-            let signals = sat.values(signals);
-            if component.cases.iter().all(|case| case.signals != signals) {
-                let values = ComponentEvaluator::new(theory).simplify(encoding.decode(sat));
-                component.cases.push(Case { signals, values });
-            }
+            let (Component { cases, signals: indices, .. }, model) =
+                (&mut self.components[*component], sat.values(signals));
+            let agrees =
+                |case: &Case| positions.iter().enumerate().all(|(at, &own)| case.signals[own] == model[at]);
+            let case = cases.iter().position(agrees).unwrap_or_else(|| {
+                let mut evaluator = ComponentEvaluator::new(theory);
+                let values = if theory.is_linear() {
+                    evaluator.simplify(encoding.decode(sat))
+                } else {
+                    encoding.decode(sat)
+                };
+                cases.push(Case { signals: evaluator.signals(&values), values });
+                cases.len() - 1
+            });
+            indices.iter().enumerate().for_each(|(at, &index)| point.set(index, cases[case].signals[at]));
         }
+        point
     }
 }
 
 impl TheoryConstraint {
-    fn blast(
-        &mut self,
-        circuit: &mut Circuit,
-        cases: &[Case],
-        detail: &ComponentDetail,
-        own: &[Lit],
-    ) -> Encoding {
-        let encoding = detail.theory.encode(circuit);
-        let real = detail.theory.signals(|atom| encoding.atom(atom));
-        let mut exact = encoding.domain();
-        exact.extend(own.iter().zip(real).map(|(&signal, real)| !circuit.xor(signal, real)));
+    fn add(&mut self, circuit: &mut Circuit, space: &Space, blasted: &BlastedComponent) {
+        let BlastedComponent { detail, positions, signals, encoding } = blasted;
+        let (detail, mut exact) = (&space.details[*detail], encoding.domain());
+        let component = &space.components[detail.component];
+        for (&at, &signal) in positions.iter().zip(signals) {
+            let (atom, traps) = space.atom_of(component.signals[at]);
+            let real = if traps { encoding.atom(atom).trap } else { encoding.atom(atom).value };
+            exact.push(!circuit.xor(signal, real));
+        }
         let open = detail.open.as_ref().filter(|open| !open.is_empty());
         let mut levels = encoding.restrictions(circuit);
         if open.is_some() || !levels.is_empty() {
-            let known = one_of(circuit, own, cases.iter().map(|case| &case.signals));
+            let part = |valuation: &FixedBitSet| point_where(positions.len(), |at| valuation[positions[at]]);
+            let known: Vec<_> = component.cases.iter().map(|case| part(&case.signals)).collect();
+            let known = one_of(circuit, signals, known.iter());
             levels.insert(0, vec![known]);
-            let named = open.map_or(Lit::TRUE, |open| one_of(circuit, own, open.iter()));
+            let named = open.map_or(Lit::TRUE, |open| {
+                one_of(circuit, signals, Vec::from_iter(open.iter().map(part)).iter())
+            });
             let new = circuit.all(exact.into_iter().chain([named]));
             exact = vec![circuit.or(known, new)];
         }
         self.holds.extend(exact);
         self.restrictions.resize_with(self.restrictions.len().max(levels.len()), Vec::new);
         self.restrictions.iter_mut().zip(levels).for_each(|(level, lits)| level.extend(lits));
-        encoding
     }
 }
 
 /// Whether `signals` have one of the `valuations`, as a decision diagram. Structural hashing shares equal
 /// branches.
-fn one_of<'v>(
+pub(super) fn one_of<'v>(
     circuit: &mut Circuit,
     signals: &[Lit],
     valuations: impl Iterator<Item = &'v FixedBitSet>,

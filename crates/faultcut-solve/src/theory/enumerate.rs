@@ -37,10 +37,10 @@ const MOST_BRANCHES: f64 = 4.0 * MOST_CASES as f64;
 pub fn enumerate_cases(theory: &Theory, budget: &Budget) -> (Vec<Case>, Option<Vec<FixedBitSet>>) {
     let (regions, found) = (RegionSearch::new(theory), KnownCases::default());
     let mut enumerator = Enumerator { theory, budget, regions, found, rng: Rng::with_seed(1) };
-    if theory.is_linear() {
-        enumerator.linear();
-    } else {
-        Sampler::new(&mut enumerator).run();
+    match theory.is_linear() {
+        _ if budget.most_listed == 0 && !theory.is_boolean() => {}
+        true => enumerator.linear(),
+        false => Sampler::new(&mut enumerator).run(),
     }
     if enumerator.found.cases.is_empty() && !enumerator.found.is_complete() {
         enumerator.find_any();
@@ -112,7 +112,7 @@ impl<'c> Enumerator<'c> {
             self.found.cases.truncate(FIRST_CASES_KEPT);
             let mut meter = self.allowance(RANDOM_CASE_WORK);
             for _ in 0..MOST_RANDOM_CASES {
-                self.descend(self.theory.system.clone(), &[], &mut meter);
+                self.descend(&mut meter);
             }
         } else if !self.found.is_complete() {
             self.settle(BitblastSolver::new(self.theory, self.budget));
@@ -132,7 +132,7 @@ impl<'c> Enumerator<'c> {
     pub fn overapproximate(&mut self) {
         let theory = self.theory;
         let (is_linear, mut open) = (theory.is_linear(), IndexSet::<FixedBitSet, FxBuildHasher>::default());
-        if theory.skeleton.allowed == Lit::TRUE && self.branches() > MOST_BRANCHES {
+        if (theory.skeleton.allowed == Lit::TRUE || !is_linear) && self.branches() > MOST_BRANCHES {
             return;
         }
         // One input that is compared with a thousand constants has few cases, but each takes long to work out.
@@ -155,11 +155,11 @@ impl<'c> Enumerator<'c> {
     }
 
     /// Adds the case at the end of one random branch.
-    pub fn descend(&mut self, system: LinearSystem, pinned: &[Value], meter: &mut Meter) {
+    fn descend(&mut self, meter: &mut Meter) {
         let Self { theory, regions, found, rng, .. } = self;
-        regions.run(system, Some(rng), meter, |signals, system| match theory.solve(system) {
+        regions.run(theory.system.clone(), Some(rng), meter, |signals, system| match theory.solve(system) {
             Answer::Sat(solution) => {
-                found.add(theory, signals, theory.values(&solution, pinned));
+                found.add(theory, signals, theory.values(&solution, &[]));
                 false
             }
             Answer::Unsat | Answer::Unknown => true,
@@ -173,7 +173,7 @@ impl<'c> Enumerator<'c> {
         let mut undecided = IndexSet::default();
         while let Some(signals) = open.pop() {
             match solver.solve(&signals) {
-                Answer::Sat(case) => self.found.add(self.theory, &signals, evaluator.simplify(case.values)),
+                Answer::Sat(values) => self.found.add(self.theory, &signals, evaluator.simplify(values)),
                 Answer::Unsat => {
                     let core = solver.core(&signals);
                     let differs = |other: &FixedBitSet| core.iter().any(|&at| other[at] != signals[at]);
@@ -186,11 +186,17 @@ impl<'c> Enumerator<'c> {
         self.found.open = Some(undecided);
     }
 
-    /// Asks SAT for any case, to learn whether the assumptions can be met at all.
+    /// Finds any case, to learn whether the assumptions can be met at all.
     fn find_any(&mut self) {
-        match BitblastSolver::new(self.theory, self.budget).solve(&FixedBitSet::new()) {
-            Answer::Sat(Case { signals, values }) => {
-                self.found.add(self.theory, &signals, ComponentEvaluator::new(self.theory).simplify(values))
+        let mut evaluator = ComponentEvaluator::new(self.theory);
+        if self.theory.skeleton.scope.assumptions.is_empty() {
+            let values = self.theory.simplest();
+            return self.found.add(self.theory, &evaluator.signals(&values), values);
+        }
+        match BitblastSolver::of_assumptions(self.theory, self.budget).solve(&FixedBitSet::new()) {
+            Answer::Sat(values) => {
+                let values = evaluator.simplify(values);
+                self.found.add(self.theory, &evaluator.signals(&values), values);
             }
             Answer::Unsat => self.found.open = Some(IndexSet::default()),
             Answer::Unknown => {}

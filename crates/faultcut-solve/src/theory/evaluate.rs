@@ -1,10 +1,12 @@
 //! Evaluates a component on values for its inputs, and from there finds simpler values nearby.
 
-use faultcut_logic::{Evaluator, Number, Value};
+use faultcut_logic::{Evaluator, Number, Outcome, Value};
+use fixedbitset::FixedBitSet;
 
 use super::component::Theory;
 use super::linear::{IntRange, Leaf, LinearSystem, total};
 use super::simple_values::roundings;
+use super::space::signals_of;
 use crate::circuit::Answer;
 
 /// Evaluates one component on values for its inputs.
@@ -21,6 +23,11 @@ impl<'c> ComponentEvaluator<'c> {
         let evaluator = Evaluator::for_atoms(theory.atoms, theory.skeleton.scope.atoms.iter().copied());
         let test = vec![Value::Bool(false); theory.decision.inputs.len()];
         Self { theory, evaluator, test, leaves: Vec::new() }
+    }
+
+    pub fn signals(&mut self, values: &[Value]) -> FixedBitSet {
+        let Theory { skeleton, trapping, .. } = self.theory;
+        signals_of(self.evaluate(values), skeleton.scope.atoms.iter().copied(), trapping)
     }
 
     /// The region of each axis, unless a number is too large.
@@ -76,10 +83,10 @@ impl<'c> ComponentEvaluator<'c> {
         Some(self.theory.values(&solution, values))
     }
 
-    fn evaluate(&mut self, values: &[Value]) {
+    fn evaluate(&mut self, values: &[Value]) -> &[Outcome] {
         let inputs = self.theory.skeleton.scope.inputs.iter();
         inputs.zip(values).for_each(|(input, &value)| self.test[input.index()] = value);
-        self.evaluator.run(&self.test);
+        self.evaluator.run(&self.test)
     }
 
     fn find_leaves(&mut self, values: &[Value]) -> Option<()> {

@@ -4,15 +4,16 @@
 
 use std::rc::Rc;
 
-use faultcut_logic::{AtomId, AtomKind, Atoms, Decision, InputId, Outcome, Value};
+use faultcut_logic::{AtomId, AtomKind, Atoms, Decision, Input, InputId, Outcome, Value};
 use fixedbitset::FixedBitSet;
 
 use super::analysis::TermAnalysis;
 use super::bitblast::BitblastSolver;
 use super::component::Theory;
 use super::enumerate::enumerate_cases;
+use super::goal::Goal;
 use super::scope::{Scope, independent_scopes};
-use super::simple_values::is_off_step;
+use super::simple_values::{finite_range, is_off_step, simplest_of, value_of};
 use super::walk::Walk;
 use crate::budget::{Budget, Effort, Meter};
 use crate::circuit::{Circuit, Lit, OutcomeLits, Point, point_where, signal};
@@ -40,6 +41,19 @@ impl Component {
         self.signals.iter().enumerate().all(|(at, &signal)| case.signals[at] == point[signal])
     }
 
+    /// The known case that has `signals`, which go by position.
+    pub(super) fn case(&self, signals: &FixedBitSet) -> Option<&Case> {
+        self.cases.iter().find(|case| case.signals == *signals)
+    }
+
+    fn signals_in(&self, point: &Point) -> FixedBitSet {
+        point_where(self.signals.len(), |at| point[self.signals[at]])
+    }
+
+    fn values_in(&self, test: &[Value]) -> Vec<Value> {
+        self.inputs.iter().map(|input| test[input.index()]).collect()
+    }
+
     /// Whether its signals can have every combination of values.
     pub fn is_free(&self) -> bool {
         self.signals.len() < 32 && self.cases.len() == 1 << self.signals.len()
@@ -64,6 +78,7 @@ pub struct Case {
 pub struct Space<'a> {
     pub(super) decision: &'a Decision,
     pub(super) atoms: &'a Atoms,
+    pub(super) analysis: Rc<TermAnalysis>,
     /// The atoms that have a trap signal, in order.
     trapping: Vec<AtomId>,
     pub(super) components: Vec<Component>,
@@ -84,13 +99,14 @@ impl<'a> Space<'a> {
         let analysis = Rc::new(TermAnalysis::new(&decision.inputs, atoms));
         let trapping =
             (0..atoms.len()).map(AtomId::new).filter(|&atom| analysis.may_trap(atoms, atom)).collect();
-        let mut space = Self { decision, atoms, trapping, components: Vec::new(), details: Vec::new() };
+        let mut space =
+            Self { decision, atoms, analysis, trapping, components: Vec::new(), details: Vec::new() };
         for scope in independent_scopes(decision, atoms) {
             match scope.atoms[..] {
                 [atom] if scope.assumptions.is_empty() && space.is_bare_input(atom) => {
                     space.add_boolean(scope.inputs, atom)
                 }
-                _ => space.add(scope, &analysis, budget)?,
+                _ => space.add(scope, budget)?,
             }
         }
         space.put_on_step(budget);
@@ -121,7 +137,7 @@ impl<'a> Space<'a> {
     pub fn realize(&self, point: &Point) -> Vec<Value> {
         let mut values = vec![Value::Bool(false); self.decision.inputs.len()];
         for component in &self.components {
-            let case = component.cases.iter().find(|case| component.is_in(case, point));
+            let case = component.case(&component.signals_in(point));
             component.assign(case.expect("the point is made of known cases"), &mut values);
         }
         values
@@ -130,6 +146,43 @@ impl<'a> Space<'a> {
     /// The signals on one test.
     pub fn point_of(&self, values: &[Value]) -> Point {
         signals_of(&self.atoms.evaluate(values), (0..self.atoms.len()).map(AtomId::new), &self.trapping)
+    }
+
+    /// The signals on a test that meets the assumptions. Each component that lacks its case gets it.
+    pub fn record(&mut self, test: &[Value]) -> Point {
+        let point = self.point_of(test);
+        for component in self.components.iter_mut().filter(|component| !component.complete) {
+            let signals = component.signals_in(&point);
+            if component.case(&signals).is_none() {
+                component.cases.push(Case { signals, values: component.values_in(test) });
+            }
+        }
+        point
+    }
+
+    /// About the work of finding the signals on one test.
+    pub fn evaluation_work(&self) -> usize {
+        1000 + 30 * (self.atoms.terms().len() + self.signal_count())
+    }
+
+    /// Each component's simplest case or, if it has none yet, the simplest values of its types.
+    pub fn simplest(&self) -> Vec<Value> {
+        let simple = |Input { ty, .. }: &Input| value_of(ty, simplest_of(ty, finite_range(ty)));
+        let mut test: Vec<Value> = self.decision.inputs.iter().map(simple).collect();
+        for component in &self.components {
+            component.cases.first().into_iter().for_each(|case| component.assign(case, &mut test));
+        }
+        test
+    }
+
+    /// Whether a component of numbers may have cases that are not known.
+    pub fn is_open(&self) -> bool {
+        self.numeric_components().any(|component| !component.complete)
+    }
+
+    /// Whether a component's cases can stand for its arithmetic.
+    pub(super) fn is_listed(&self, detail: &ComponentDetail) -> bool {
+        self.components[detail.component].complete && !detail.theory.is_boolean()
     }
 
     /// Each component that has a number among its inputs.
@@ -150,21 +203,9 @@ impl<'a> Space<'a> {
             .map_or((AtomId::new(signal), false), |at| (self.trapping[at], true))
     }
 
-    /// Where every assumption is met, in a circuit over the signals.
-    pub(super) fn assumed(&self, circuit: &mut Circuit) -> Lit {
-        self.decision.assumptions.iter().fold(Lit::TRUE, |all, assumption| {
-            let met =
-                OutcomeLits::of_formula(circuit, &assumption.formula, |atom| self.outcome(atom, signal));
-            circuit.and(all, met.value)
-        })
-    }
-
     /// Looks for values on the declared steps for each case that has others.
     fn put_on_step(&mut self, budget: &Budget) {
-        let first = self.components.iter().map(|component| Some((component, component.cases.first()?)));
-        let Some(first) = first.collect::<Option<Vec<_>>>() else { return };
-        let mut test = vec![Value::Bool(false); self.decision.inputs.len()];
-        first.into_iter().for_each(|(component, case)| component.assign(case, &mut test));
+        let mut test = self.simplest();
         let (mut meter, circuit) = (Meter::new(budget, STEP_WORK), Circuit::with_inputs(self.signal_count()));
         for own in self.details.iter().map(|detail| detail.component) {
             for at in 0..self.components[own].cases.len() {
@@ -174,11 +215,14 @@ impl<'a> Space<'a> {
                     let lit = |(at, &index)| signal(index).inverted_if(!case.signals[at]);
                     let cube: Vec<Lit> = component.signals.iter().enumerate().map(lit).collect();
                     let simplify = |meter: &mut Meter| {
-                        Walk::new(self, &circuit, &cube).simplify(&component.inputs, &mut test, meter)
+                        Walk::new(self, Goal::new(self, &circuit, &cube)).simplify(
+                            &component.inputs,
+                            &mut test,
+                            meter,
+                        )
                     };
                     meter.lend(meter.left().div_ceil(8), simplify);
-                    self.components[own].cases[at].values =
-                        component.inputs.iter().map(|it| test[it.index()]).collect();
+                    self.components[own].cases[at].values = component.values_in(&test);
                 }
             }
         }
@@ -194,15 +238,15 @@ impl<'a> Space<'a> {
         self.components.push(Component { inputs, signals: vec![atom.index()], cases, complete: true });
     }
 
-    fn add(&mut self, scope: Scope, analysis: &Rc<TermAnalysis>, budget: &Budget) -> Result<(), SolveError> {
-        let theory = Theory::new(self.decision, self.atoms, analysis, scope);
+    fn add(&mut self, scope: Scope, budget: &Budget) -> Result<(), SolveError> {
+        let theory = Theory::new(self.decision, self.atoms, &self.analysis, scope);
         let (cases, open) = enumerate_cases(&theory, budget);
         let complete = open.as_ref().is_some_and(Vec::is_empty);
         if complete && cases.is_empty() {
             // The user must mend these assumptions, so they are narrowed down alike at every effort.
             let budget = budget.at(Effort::Normal);
             return Err(SolveError::EmptyDomain {
-                assumptions: BitblastSolver::new(&theory, &budget).minimal_core(),
+                assumptions: BitblastSolver::of_assumptions(&theory, &budget).minimal_core(),
             });
         }
         let Scope { inputs, atoms, .. } = &theory.skeleton.scope;
@@ -215,7 +259,11 @@ impl<'a> Space<'a> {
 }
 
 /// Which of `atoms` are true and then which of `trapping` trap, given every atom's outcome.
-fn signals_of(outcomes: &[Outcome], atoms: impl Iterator<Item = AtomId>, trapping: &[AtomId]) -> FixedBitSet {
+pub(super) fn signals_of(
+    outcomes: &[Outcome],
+    atoms: impl Iterator<Item = AtomId>,
+    trapping: &[AtomId],
+) -> FixedBitSet {
     let traps = trapping.iter().map(|&atom| (atom, Outcome::Trap));
     let signals: Vec<_> = atoms.map(|atom| (atom, Outcome::True)).chain(traps).collect();
     point_where(signals.len(), |at| outcomes[signals[at].0.index()] == signals[at].1)

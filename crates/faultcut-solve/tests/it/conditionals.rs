@@ -68,7 +68,7 @@ impl Terms {
 }
 
 /// A decision over two numbers of the type `ty` and a truth value, and random atoms after its own.
-fn random_atoms(ty: &str, seed: u64) -> (Decision, Atoms) {
+pub fn random_atoms(ty: &str, seed: u64) -> (Decision, Atoms) {
     let (decision, _) = parse(&format!("var x, y: {ty}; x < y && p # {seed}"));
     let mut terms = Terms::new(&decision, seed);
     for _ in 0..3 {
@@ -87,7 +87,7 @@ fn the_cases_of_conditional_terms_are_exactly_those_that_some_input_gives() {
     }
 }
 
-const WIDE: [&str; 4] = ["i16", "int in 1..=100000", "f32 with nan", "f32 in -2.0..=9.0"];
+pub const WIDE: [&str; 4] = ["i16", "int in 1..=100000", "f32 with nan", "f32 in -2.0..=9.0"];
 
 #[test]
 fn no_input_of_conditional_terms_over_wide_types_is_ruled_out() {

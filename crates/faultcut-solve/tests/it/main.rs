@@ -8,6 +8,7 @@ mod explaining;
 mod layering;
 mod mcdc;
 mod outputs;
+mod refutation;
 mod routines;
 mod space;
 mod steps;

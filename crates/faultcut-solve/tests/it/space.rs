@@ -268,9 +268,8 @@ fn allowed_points(decision: &Decision, space: &mut Space, most: usize) -> usize 
     let constraint = space.constrain(&mut circuit, &signals);
     let mut count = 0;
     while count < most && sat.solve(&circuit, &constraint.holds, 100_000) == Answer::Sat(()) {
-        let mut point = Point::with_capacity(signals.len());
-        point.extend((0..signals.len()).filter(|&at| sat.value(signals[at])));
-        space.record_model(&constraint, &sat);
+        let point = space.record_model(&constraint, &sat);
+        assert_eq!(point, sat.values(&signals), "{}", decision.name);
         let values = space.realize(&point);
         assert_eq!(untrapped(decision).evaluate(&values), Ok(vec![Value::Bool(true)]), "{}", decision.name);
         assert_eq!(space.point_of(&values), point, "{}", decision.name);

@@ -118,7 +118,9 @@ impl CliqueSearch<'_, '_> {
     fn realize(&mut self, meter: &mut Meter) -> Exit {
         let lits: Vec<Lit> = self.chosen.iter().map(|&at| self.lits[at]).collect();
         meter.spend(self.prover.question_work());
-        match self.prover.ask_briefly(&lits) {
+        let answer = self.prover.ask_briefly(&lits);
+        meter.spend(self.prover.search_work());
+        match answer {
             found @ (Answer::Sat(_) | Answer::Unknown) => Exit::Found(found),
             Answer::Unsat => {
                 let core = self.prover.core(&lits);

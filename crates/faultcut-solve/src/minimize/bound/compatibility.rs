@@ -70,7 +70,7 @@ impl CompatibilitySearch<'_, '_> {
         }
         while !others.is_empty() && !meter.is_spent() {
             meter.spend(self.prover.question_work() + 2000 * others.len());
-            match self.prover.find_any(&[lit], &others) {
+            match self.prover.try_any(&[lit], &others, meter) {
                 Answer::Sat(point) => write_point(&mut self.values, &point, 0),
                 Answer::Unsat => return others,
                 Answer::Unknown => break,

@@ -95,5 +95,5 @@ fn excludes(objective: Objective, rivals: &[Lit], prover: &mut Prover, meter: &m
         return rivals.is_empty();
     }
     meter.spend(prover.question_work() * (1 + rivals.len() / 64));
-    prover.find_any(&[objective.guard, objective.signal], rivals) == Answer::Unsat
+    prover.try_any(&[objective.guard, objective.signal], rivals, meter) == Answer::Unsat
 }

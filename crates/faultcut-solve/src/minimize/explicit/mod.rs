@@ -21,7 +21,7 @@ use dominance::undominated_rows;
 use piece::PieceSolver;
 
 /// The work for one decision's hard pieces. Four times as much, or a quarter, moved 26 bounds by one in all.
-const WORK: u64 = 400_000_000;
+pub const WORK: u64 = 400_000_000;
 
 /// Some rows and columns of the whole problem.
 pub struct SetCover {
@@ -73,17 +73,18 @@ impl<'a> ObjectiveMatrix<'a> {
     }
 }
 
-/// A smallest suite for `objectives`, or the best that the budget finds, with a checked certificate.
+/// A smallest suite for `objectives`, or the best that `work` finds, with a checked certificate.
 pub fn explicit_cover(
     prover: &Prover,
     table: &TruthTable,
     objectives: &Objectives,
+    work: u64,
 ) -> Result<Cover, SolveError> {
     let matrix = ObjectiveMatrix::new(prover, table, objectives);
     let (kept, by_row) = matrix.undominated(&prover.budget.stop)?;
     let pieces = SetCover::new(kept, (0..table.size()).collect(), by_row).reduce(&prover.budget.stop)?;
     let (mut columns, mut lower_bound, mut certificate) = (Vec::new(), 0, Certificate { pieces: Vec::new() });
-    for (piece, solver) in pieces.iter().zip(solve(prover, &pieces, &matrix)) {
+    for (piece, solver) in pieces.iter().zip(solve(prover, &pieces, &matrix, work)) {
         columns.extend(solver.local.best.iter().map(|&at| piece.columns[at]));
         lower_bound += solver.bound;
         certificate.pieces.push(solver.certificate());
@@ -97,8 +98,13 @@ pub fn explicit_cover(
 }
 
 /// Gives the pieces that are not done a round each, in turn, until all are or the budget is spent.
-fn solve<'a>(prover: &Prover, pieces: &'a [SetCover], matrix: &ObjectiveMatrix) -> Vec<PieceSolver<'a>> {
-    let mut meter = Meter::new(prover.budget, WORK);
+fn solve<'a>(
+    prover: &Prover,
+    pieces: &'a [SetCover],
+    matrix: &ObjectiveMatrix,
+    work: u64,
+) -> Vec<PieceSolver<'a>> {
+    let mut meter = Meter::new(prover.budget, work);
     let mut solvers: Vec<PieceSolver> = pieces.iter().map(PieceSolver::new).collect();
     while !meter.is_spent() && !solvers.iter().all(PieceSolver::is_done) {
         let open: Vec<&mut PieceSolver> = solvers.iter_mut().filter(|solver| !solver.is_done()).collect();

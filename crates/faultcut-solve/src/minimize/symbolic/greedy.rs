@@ -115,7 +115,8 @@ impl GreedyBuilder<'_, '_> {
         wanted.sort_unstable();
         wanted.dedup();
         preferred.extend(wanted.iter().filter(|&&lit| wanted.binary_search(&!lit).is_err()));
-        let (point, work) = self.prover.find_preferring(taken, &preferred);
+        let start = point_in_lane(&self.values, self.prover.space.signal_count(), 0);
+        let (point, work) = self.prover.move_toward(&start, taken, &preferred);
         if let Some(point) = point {
             write_point(&mut self.values, &point, 0);
             self.cone.simulate(&mut self.values);

@@ -7,7 +7,7 @@
 use super::state::{CoverState, GroupState};
 use crate::bits::{self, Matrix, below};
 use crate::budget::Meter;
-use crate::circuit::{Lit, Point, codes_in_lane, lits_of, word, write_point};
+use crate::circuit::{Lit, Point, codes_in_lane, lits_of, point_in_lane, word, write_point};
 use crate::detection::{Justifier, Objective, Prover};
 
 /// The most blocks of 64 tests that one step tries, so that its cost does not grow with the suite.
@@ -211,7 +211,8 @@ impl SuiteSearch {
         essential.iter().for_each(|(_, group)| bits::unite(&mut sole, &group.sole));
         let signals = bits::members_of(bits::both(&sole, &own.codes)).map(Lit::from_code);
         let preferred: Vec<Lit> = essential.iter().map(|(_, group)| group.guard).chain(signals).collect();
-        let (point, work) = prover.find_preferring(&[objective.guard, objective.signal], &preferred);
+        let start = point_in_lane(&state.blocks[test / 64], prover.space.signal_count(), test % 64);
+        let (point, work) = prover.move_toward(&start, &[objective.guard, objective.signal], &preferred);
         state.work += work;
         let point = point?;
         write_point(&mut self.trial, &point, 0);

@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::Cover;
 use super::bound::{LowerBound, least_size};
+use super::explicit::explicit_cover;
 use super::group::ObjectiveGroup;
 use crate::bits;
 use crate::budget::Meter;
@@ -38,6 +39,8 @@ const LEAST_PART: u64 = 32;
 const STEEP_WORK: u64 = 480_000;
 /// See [`work`]. It is linear so that the largest decisions still end in seconds.
 const ATOM_WORK: u64 = 12_000_000;
+/// The work for covering with samples, which need not be the best that they allow. Not critical.
+const SAMPLE_WORK: u64 = 30_000_000;
 
 /// Early rounds close the easy pieces cheaply; later ones start from what local search has learned.
 const ROUNDS: [Round; 4] = [
@@ -89,6 +92,7 @@ pub(crate) fn symbolic_cover(prover: &mut Prover, objectives: &Objectives) -> Op
     let (budget, work) = (prover.budget, work(prover.catalogue.references.len() as u64));
     let mut meter = Meter::new(budget, work);
     let tests = greedy_suite(prover, objectives, &mut Meter::new(budget, work))?;
+    let tests = among_samples(prover, objectives, tests);
     let (lazy, groups): (Vec<_>, Vec<_>) =
         ObjectiveGroup::each_of(objectives).partition(ObjectiveGroup::is_bare);
     let mut lower_bound = tests.len().min(1);
@@ -106,8 +110,20 @@ pub(crate) fn symbolic_cover(prover: &mut Prover, objectives: &Objectives) -> Op
             lower_bound = lower_bound.max(search.pieces.iter().map(|piece| piece.bound.tests).sum());
         }
     }
-    let points = search.pieces.into_iter().flat_map(|piece| piece.tests).collect();
+    let points = search.pieces.iter().flat_map(|piece| piece.tests.clone()).collect();
+    let points =
+        if search.size() > lower_bound { among_samples(search.prover, objectives, points) } else { points };
     Some(Cover { points, lower_bound, certificate: None })
+}
+
+/// A smaller suite than `tests` out of those and the samples of an open domain, if one is found.
+fn among_samples(prover: &Prover, objectives: &Objectives, tests: Vec<Point>) -> Vec<Point> {
+    let points: Vec<Point> = tests.iter().chain(prover.samples()).cloned().collect();
+    if points.len() == tests.len() {
+        return tests;
+    }
+    let cover = explicit_cover(prover, &prover.table_of(&points), objectives, SAMPLE_WORK);
+    cover.ok().map(|cover| cover.points).filter(|points| points.len() < tests.len()).unwrap_or(tests)
 }
 
 /// The work for a decision at normal effort. It grows as the atoms to the power 1.5, and from 60 on as their

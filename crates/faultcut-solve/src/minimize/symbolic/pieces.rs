@@ -58,7 +58,7 @@ fn neighbours(
     let inside = prover.circuit().any(piece.iter().map(|&at| guards[at]));
     let outside: Vec<Lit> = others.iter().map(|&at| guards[at]).collect();
     meter.spend(prover.question_work() * (2 + outside.len() / 16));
-    match prover.find_any(&[inside], &outside) {
+    match prover.try_any(&[inside], &outside, meter) {
         Answer::Unsat => Vec::new(),
         Answer::Unknown => others,
         Answer::Sat(point) => {

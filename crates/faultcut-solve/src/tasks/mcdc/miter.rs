@@ -40,9 +40,10 @@ impl Miter {
     pub fn new(prover: &Prover) -> Self {
         let (space, decision, formula) = (&prover.space, prover.decision, &prover.decision.formula);
         let (mut circuit, mut sat) = (Circuit::default(), SatSolver::new(&prover.budget.stop));
+        let needed = prover.own_signals();
         let copies = [(); 2].map(|()| {
             let signals: Vec<Lit> = (0..space.signal_count()).map(|_| circuit.input()).collect();
-            let constraint = space.constrain(&mut circuit, &signals);
+            let constraint = space.constrain_some(&mut circuit, &signals, &needed);
             sat.add_units(&circuit, constraint.holds.iter().copied());
             (signals, constraint)
         });
@@ -84,10 +85,8 @@ impl Miter {
         }
         let forms = &self.forms[form as usize];
         let answer = self.ask(&forms.pair(clause, &self.homes[clause], forms, &self.held(form, clause)));
-        let point = |(signals, constraint): &(Vec<Lit>, TheoryConstraint)| {
-            prover.space.record_model(constraint, &self.sat);
-            self.sat.values(signals)
-        };
+        let point =
+            |(_, constraint): &(_, TheoryConstraint)| prover.space.record_model(constraint, &self.sat);
         answer.map(|()| self.copies.each_ref().map(point))
     }
 

@@ -101,14 +101,22 @@ impl Encoding {
     /// Sets of literals that keep the numbers in nonlinear terms short, strictest first. There are none if
     /// every term is linear.
     pub fn restrictions(&self, circuit: &mut Circuit) -> Vec<Vec<Lit>> {
-        let levels = RESTRICTED_BITS.map(|bits| {
-            let short = self.nonlinear_inputs.iter().map(|&at| self.variables[at].is_short(circuit, bits));
-            short.filter(|&lit| lit != Lit::TRUE).collect::<Vec<_>>()
-        });
-        levels.into_iter().filter(|level| !level.is_empty()).collect()
+        restrictions(circuit, self.nonlinear_inputs.iter().map(|&at| &self.variables[at]))
     }
 
     fn variable(&self, input: InputId) -> &InputBits {
         &self.variables[self.scope.input_position(input)]
     }
+}
+
+/// Sets of literals that keep `variables` short, strictest first.
+pub(super) fn restrictions<'v>(
+    circuit: &mut Circuit,
+    variables: impl Iterator<Item = &'v InputBits> + Clone,
+) -> Vec<Vec<Lit>> {
+    let levels = RESTRICTED_BITS.map(|bits| {
+        let short = variables.clone().map(|variable| variable.is_short(circuit, bits));
+        short.filter(|&lit| lit != Lit::TRUE).collect::<Vec<_>>()
+    });
+    levels.into_iter().filter(|level| !level.is_empty()).collect()
 }

@@ -32,6 +32,11 @@ impl Float {
         Self { layout: FloatLayout(format), negative: sign[0], magnitude: magnitude.to_vec() }
     }
 
+    /// Any float, as new inputs of the circuit.
+    pub fn input(circuit: &mut Circuit, format: FloatFormat) -> Self {
+        Self::from_bits(format, &Vec::from_iter((0..FloatLayout(format).width()).map(|_| circuit.input())))
+    }
+
     pub fn constant(format: FloatFormat, value: f64) -> Self {
         let layout = FloatLayout(format);
         let bits: Vec<Lit> =

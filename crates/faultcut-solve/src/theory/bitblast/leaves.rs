@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use faultcut_logic::{Arithmetic, Atoms, Input, InputId, Number, Sort, Term, TermId, Unary};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::float::Float;
 use super::input::InputBits;
 use super::word::Word;
 use crate::circuit::{Circuit, Lit};
 use crate::theory::analysis::TermAnalysis;
+use crate::theory::float_layout::FloatLayout;
 use crate::theory::linear::{Comparator, Leaf, Made, Need};
+use crate::theory::nonlinear::TermRange;
 
 /// A term in the circuit.
 #[derive(Clone)]
@@ -28,6 +30,10 @@ pub struct LeafWords<'a> {
     pub(super) variables: IndexMap<InputId, InputBits, FxBuildHasher>,
     pub(super) terms: IndexMap<TermId, BlastedTerm, FxBuildHasher>,
     sums: FxHashMap<Vec<(Leaf, i128)>, Word>,
+    /// The terms that are worked out from their operands, unless all are. Any other is a free word.
+    pub blasted: Option<FxHashSet<TermId>>,
+    /// Literals that hold on every test: each input and each free word is within its range.
+    pub facts: Vec<Lit>,
 }
 
 impl Comparator for LeafWords<'_> {
@@ -43,6 +49,9 @@ impl Comparator for LeafWords<'_> {
 
     fn make_leaf(&mut self, circuit: &mut Circuit, id: TermId, made: &Made) -> Result<(), Need> {
         let blasted = match self.atoms[id] {
+            _ if self.blasted.as_ref().is_some_and(|blasted| !blasted.contains(&id)) => {
+                self.free(circuit, id)
+            }
             _ if self.analysis[id].is_truth => {
                 BlastedTerm::Int(Word::unsigned(&[made.get(Need::Truth(id))?]))
             }
@@ -66,12 +75,36 @@ impl Comparator for LeafWords<'_> {
 
 impl<'a> LeafWords<'a> {
     pub fn new(inputs: &'a [Input], atoms: &'a Atoms, analysis: Rc<TermAnalysis>) -> Self {
-        let (variables, terms, sums) = Default::default();
-        Self { inputs, atoms, analysis, variables, terms, sums }
+        let (variables, terms, sums, blasted, facts) = Default::default();
+        Self { inputs, atoms, analysis, variables, terms, sums, blasted, facts }
     }
 
     pub(super) fn variable(&mut self, circuit: &mut Circuit, input: InputId) -> &InputBits {
-        self.variables.entry(input).or_insert_with(|| InputBits::new(circuit, &self.inputs[input.index()].ty))
+        self.variables.entry(input).or_insert_with(|| {
+            let variable = InputBits::new(circuit, &self.inputs[input.index()].ty);
+            self.facts.push(variable.range);
+            variable
+        })
+    }
+
+    fn free(&mut self, circuit: &mut Circuit, id: TermId) -> BlastedTerm {
+        let facts = &self.analysis[id];
+        let (term, inside) = match (&facts.range, self.atoms.sort(id)) {
+            (TermRange::Float(ends), Sort::Float(format)) => {
+                let float = Float::input(circuit, format);
+                let [low, high] = ends.map(|end| FloatLayout(format).ordinal(end));
+                let (inside, nan) =
+                    (float.ordinal(circuit).between(circuit, low, high), float.is_nan(circuit));
+                (BlastedTerm::Float(float), if facts.is_number() { inside } else { circuit.or(inside, nan) })
+            }
+            (TermRange::Int(interval), _) => {
+                let (word, inside) = Word::input(circuit, interval.clone());
+                (BlastedTerm::Int(word), inside)
+            }
+            _ => unreachable!("a term's range is of its sort"),
+        };
+        self.facts.push(inside);
+        term
     }
 
     /// Any term, from the leaves of its linear form.

@@ -4,10 +4,13 @@ mod encoding;
 mod float;
 mod input;
 mod leaves;
+mod outline;
+mod relaxation;
 mod solver;
 #[cfg(test)]
 mod tests;
 mod word;
 
 pub use encoding::Encoding;
+pub use relaxation::{GATE_WORK, Inquiry, Relaxation};
 pub use solver::BitblastSolver;

@@ -1,12 +1,12 @@
 //! Questions about one component that only its bit-blasted circuit can answer, under a counted budget.
 
+use faultcut_logic::Value;
 use fixedbitset::FixedBitSet;
 
 use super::encoding::Encoding;
 use crate::budget::{Budget, Stop};
 use crate::circuit::{Answer, Circuit, Lit, SatSolver};
 use crate::theory::component::Theory;
-use crate::theory::space::Case;
 
 /// The conflicts that a question may take, times the gates. It is small since the prover asks again what matters.
 const CONFLICT_WORK: u64 = 30_000_000;
@@ -34,9 +34,22 @@ pub struct BitblastSolver<'c> {
 impl<'c> BitblastSolver<'c> {
     pub fn new(theory: &'c Theory, budget: &Budget) -> Self {
         let mut circuit = Circuit::default();
-        let encoding = theory.encode(&mut circuit);
-        let (signals, restrictions) =
-            (theory.signals(|atom| encoding.atom(atom)), encoding.restrictions(&mut circuit));
+        let encoding = theory.encode(&mut circuit, theory.skeleton.scope.atoms.clone());
+        Self {
+            signals: theory.signals(|atom| encoding.atom(atom)),
+            ..Self::of(theory, circuit, encoding, budget)
+        }
+    }
+
+    /// One that knows no signals.
+    pub fn of_assumptions(theory: &'c Theory, budget: &Budget) -> Self {
+        let mut circuit = Circuit::default();
+        let encoding = theory.encode(&mut circuit, Vec::new());
+        Self::of(theory, circuit, encoding, budget)
+    }
+
+    fn of(theory: &'c Theory, mut circuit: Circuit, encoding: Encoding, budget: &Budget) -> Self {
+        let (signals, restrictions) = (Vec::new(), encoding.restrictions(&mut circuit));
         let size = circuit.gates().len() + BASE_GATES;
         let conflict_limit = (budget.effort.scale(CONFLICT_WORK) / size as u64).max(LEAST_CONFLICTS) as u32;
         let (questions, stop) = (QUESTION_WORK.div_ceil(size), budget.stop.clone());
@@ -47,17 +60,14 @@ impl<'c> BitblastSolver<'c> {
         self.circuit.gates().len()
     }
 
-    /// A case with `valuation` or, if that is empty, any case.
-    pub fn solve(&mut self, valuation: &FixedBitSet) -> Answer<Case> {
+    /// Values that meet the assumptions and give `valuation`, unless that is empty.
+    pub fn solve(&mut self, valuation: &FixedBitSet) -> Answer<Vec<Value>> {
         if self.questions == 0 || self.stop.is_due() {
             return Answer::Unknown;
         }
         let answer = self.ask(&[self.encoding.assumptions(), &self.lits(valuation)].concat());
         self.questions = if answer == Answer::Unknown { 0 } else { self.questions - 1 };
-        answer.map(|()| Case {
-            signals: self.sat().values(&self.signals),
-            values: self.encoding.decode(self.sat()),
-        })
+        answer.map(|()| self.encoding.decode(self.sat()))
     }
 
     /// Once `valuation` is refuted: the positions of signals that no input gives the values that they have in it.
@@ -93,8 +103,6 @@ impl<'c> BitblastSolver<'c> {
         let sat = self.sat.get_or_insert_with(|| {
             let mut sat = SatSolver::new(&self.stop);
             sat.add_units(&self.circuit, self.encoding.ranges());
-            // A model gives a value only to what the solver has met.
-            self.signals.iter().for_each(|&lit| sat.add_clause(&self.circuit, &[lit, !lit]));
             sat
         });
         let limits = [self.conflict_limit / 4, self.conflict_limit];

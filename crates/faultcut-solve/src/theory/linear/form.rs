@@ -21,15 +21,21 @@ pub enum Leaf {
 }
 
 /// `constant` plus each leaf times its coefficient.
-#[derive(Clone, Debug, Default)]
-pub struct LinearForm {
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LinearForm<L = Leaf> {
     /// In order of leaf. No coefficient is zero.
-    pub sum: Vec<(Leaf, i128)>,
+    pub sum: Vec<(L, i128)>,
     pub constant: i128,
 }
 
-impl LinearForm {
-    pub fn leaf(leaf: Leaf) -> Self {
+impl Default for LinearForm {
+    fn default() -> Self {
+        Self::constant(0)
+    }
+}
+
+impl<L: Copy + Ord> LinearForm<L> {
+    pub fn leaf(leaf: L) -> Self {
         Self { sum: vec![(leaf, 1)], constant: 0 }
     }
 
@@ -49,7 +55,7 @@ impl LinearForm {
     }
 
     pub fn times(&self, coeff: i128) -> Option<Self> {
-        Self::default().plus(coeff, self)
+        Self::constant(0).plus(coeff, self)
     }
 
     pub fn is_modest(&self) -> bool {
@@ -90,6 +96,17 @@ pub fn reduce<V>(sum: &mut [(V, i128)]) -> i128 {
     }
     sum.iter_mut().for_each(|(_, coeff)| *coeff /= divisor);
     divisor.max(1)
+}
+
+/// Gives a sum, which is not empty, no common divisor and a positive first coefficient. The old sum is at least
+/// `bound` where the new one is at least the result or, if the flag is set, where it is not.
+pub fn normalise<V>(sum: &mut [(V, i128)], bound: i128) -> (i128, bool) {
+    let bound = divide_up(bound, reduce(sum));
+    if sum[0].1 > 0 {
+        return (bound, false);
+    }
+    sum.iter_mut().for_each(|(_, coeff)| *coeff = -*coeff);
+    (1 - bound, true)
 }
 
 /// The least integer that is at least `number / divisor`, for a positive `divisor`.

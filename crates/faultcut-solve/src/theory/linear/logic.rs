@@ -10,7 +10,7 @@ use faultcut_logic::{Arithmetic, AtomId, AtomKind, Atoms, Formula, Relation, Ter
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::form::{Leaf, LinearForm, divide_up, reduce};
+use super::form::{Leaf, LinearForm, normalise};
 use crate::circuit::{Circuit, Lit, OutcomeLits};
 use crate::theory::analysis::TermAnalysis;
 use crate::theory::nonlinear::MAX_SHIFT;
@@ -29,6 +29,8 @@ pub enum Need {
     Truth(TermId),
     /// Where a term traps.
     Hazard(TermId),
+    /// Where two terms have different values, or just one traps. NaN is taken for one value, and so are the zeros.
+    Difference([TermId; 2]),
     /// A term that is a leaf, in whatever form the comparator holds one.
     Leaf(TermId),
 }
@@ -126,6 +128,7 @@ impl<'a, C: Comparator> AtomLogic<'a, C> {
             }
             Need::Truth(term) => self.truth(circuit, term),
             Need::Hazard(term) => self.hazard(circuit, term),
+            Need::Difference(pair) => self.difference(circuit, pair),
             Need::Leaf(term) => self.comparator.make_leaf(circuit, term, &self.made).map(|()| Lit::TRUE),
         }
     }
@@ -176,6 +179,16 @@ impl<'a, C: Comparator> AtomLogic<'a, C> {
         Ok(holds.inverted_if(relation == Relation::NotEqual))
     }
 
+    fn difference(&mut self, circuit: &mut Circuit, pair: [TermId; 2]) -> Result<Lit, Need> {
+        let (analysis, unequal) =
+            (self.analysis.clone(), self.compare(circuit, Relation::NotEqual, pair[0], pair[1])?);
+        let [nan, other_nan] = pair.map(|term| self.at_least(circuit, &analysis[term].nan, 1));
+        let [trap, other_trap] = pair.map(|term| self.any_hazard(circuit, [term]));
+        let both_nan = circuit.and(nan?, other_nan?);
+        let ways = [circuit.all([unequal, !both_nan, !trap?, !other_trap?]), circuit.xor(trap?, other_trap?)];
+        Ok(circuit.any(ways))
+    }
+
     /// Only the branch that a conditional takes can make it trap.
     fn hazard(&mut self, circuit: &mut Circuit, id: TermId) -> Result<Lit, Need> {
         let (analysis, term) = (self.analysis.clone(), &self.atoms[id]);
@@ -216,12 +229,8 @@ impl<'a, C: Comparator> AtomLogic<'a, C> {
         let mut sum: Sum =
             form.sum.iter().map(|&(leaf, coeff)| (self.leaves.insert_full(leaf).0, coeff)).collect();
         sum.sort_unstable();
-        let bound = divide_up(bound, reduce(&mut sum));
-        if sum[0].1 > 0 {
-            return self.threshold(circuit, sum, bound);
-        }
-        sum.iter_mut().for_each(|(_, coeff)| *coeff = -*coeff);
-        Ok(!self.threshold(circuit, sum, 1 - bound)?)
+        let (bound, is_inverted) = normalise(&mut sum, bound);
+        Ok(self.threshold(circuit, sum, bound)?.inverted_if(is_inverted))
     }
 
     fn threshold(&mut self, circuit: &mut Circuit, sum: Sum, bound: i128) -> Result<Lit, Need> {

@@ -7,8 +7,8 @@ mod logic;
 mod regions;
 mod skeleton;
 
-pub use form::{GREATEST, Leaf, LinearForm, divide_up, reduce};
+pub use form::{GREATEST, Leaf, LinearForm, divide_up, normalise, reduce};
 pub use fourier_motzkin::{Inequality, IntRange, LinearSystem, total};
-pub use logic::{AtomLogic, Comparator, Made, Need};
+pub use logic::{AtomLogic, Comparator, Made, Need, Sum};
 pub use regions::RegionSearch;
 pub use skeleton::{Axis, Skeleton};

@@ -10,3 +10,4 @@ mod value_pool;
 pub use interval::{Interval, MAX_SHIFT};
 pub use sampler::Sampler;
 pub use term_range::TermRange;
+pub use value_pool::stretches;

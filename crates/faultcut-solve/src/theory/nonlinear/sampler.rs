@@ -15,6 +15,8 @@ use crate::theory::linear::IntRange;
 
 /// The sampling for one component, after which SAT has the rest. Not critical.
 const WORK: usize = 400_000_000;
+/// The same for trying every test of a component, which is sure to list it and so spares all other search.
+const EXHAUSTIVE_WORK: usize = 2_000_000_000;
 /// This many samples cost less than an over-approximation. Not critical.
 const FEW_SAMPLES: f64 = 32.0;
 /// These cost less than starting a SAT solver: with a quarter as many, nonlinear decisions took twice as long.
@@ -23,8 +25,6 @@ const QUICK_SAMPLES: usize = 300;
 const MOST_LINES: usize = 32;
 /// It finds this many stretches on each side of zero, since a remainder has them without end. Not critical.
 const MOST_STRETCHES: usize = 12;
-/// Where not all can be listed, more would only be thinned out again by justification.
-const ENOUGH_CASES: usize = 4096;
 
 pub struct Sampler<'s, 'c> {
     enumerator: &'s mut Enumerator<'c>,
@@ -35,15 +35,30 @@ pub struct Sampler<'s, 'c> {
     /// Whether the samples stand for every value, and each so far gave all of its cases.
     is_exact: bool,
     meter: Meter<'c>,
+    evaluation_work: usize,
 }
 
 impl<'s, 'c> Sampler<'s, 'c> {
     pub fn new(enumerator: &'s mut Enumerator<'c>) -> Self {
-        let (theory, meter) = (enumerator.theory, enumerator.allowance(WORK));
+        let theory = enumerator.theory;
         let mut evaluator = ComponentEvaluator::new(theory);
         let tuples = Tuples::new(&mut evaluator);
-        let is_exact = tuples.exact_count().is_some();
-        Self { enumerator, theory, evaluator, tuples, values: theory.simplest(), is_exact, meter }
+        let is_exhaustive = theory.nonlinear_inputs.len() == theory.inputs()
+            && tuples.exact_count().is_some_and(|count| count <= MOST_CASES);
+        let meter = enumerator.allowance(if is_exhaustive { EXHAUSTIVE_WORK } else { WORK });
+        let evaluation_work = 200 + 20 * theory.skeleton.scope.atoms.len().max(theory.nonlinear_terms.len());
+        let sample_work = evaluation_work + enumerator.regions.branch_work();
+        let is_exact = tuples.exact_count().is_some_and(|count| (count * sample_work) as u64 <= meter.left());
+        Self {
+            enumerator,
+            theory,
+            evaluator,
+            tuples,
+            values: theory.simplest(),
+            is_exact,
+            meter,
+            evaluation_work,
+        }
     }
 
     pub fn run(mut self) {
@@ -70,18 +85,11 @@ impl<'s, 'c> Sampler<'s, 'c> {
         self.enumerator.found.open.as_ref().is_some_and(|open| !open.is_empty())
     }
 
-    /// Whether there are too many cases to list, so that each sample gives a random one.
-    fn has_too_many_cases(&self) -> bool {
-        self.enumerator.found.open.is_none() && !self.is_exact
-    }
-
+    /// Where nothing bounds the cases, samples are worth having only if they can stand for every value.
     fn wants_more(&self) -> bool {
         let found = &self.enumerator.found;
-        let may_repeat =
-            self.has_too_many_cases() && self.theory.nonlinear_inputs.len() < self.theory.inputs();
-        let has_enough =
-            found.is_complete() || self.has_too_many_cases() && found.cases.len() >= ENOUGH_CASES;
-        !self.meter.is_spent() && !has_enough && (may_repeat || !self.tuples.is_spent())
+        let is_hopeful = self.is_exact || found.open.is_some();
+        is_hopeful && !found.is_complete() && !self.meter.is_spent() && !self.tuples.is_spent()
     }
 
     fn sample(&mut self, count: usize) {
@@ -100,27 +108,16 @@ impl<'s, 'c> Sampler<'s, 'c> {
     /// Adds cases in which the nonlinear inputs have their present values, and tells whether that was all of
     /// them. With `improve`, known cases may get simpler values.
     fn try_values(&mut self, improve: bool) -> bool {
-        self.charge_evaluation();
+        self.meter.spend(self.evaluation_work);
         let Some(system) = self.evaluator.pin(&self.values) else { return false };
-        let mut is_all = !self.has_too_many_cases();
-        if is_all {
-            let Enumerator { regions, found, .. } = self.enumerator;
-            let ended = regions.run(system, None, &mut self.meter, |signals, system| {
-                if improve || !found.cases.contains_key(signals) {
-                    is_all &= found.solve(self.theory, signals, system, &self.values);
-                }
-                found.cases.len() <= MOST_CASES
-            });
-            is_all &= ended;
-        } else {
-            self.enumerator.descend(system, &self.values, &mut self.meter);
-        }
-        is_all
-    }
-
-    fn charge_evaluation(&mut self) {
-        self.meter
-            .spend(200 + 20 * self.theory.skeleton.scope.atoms.len().max(self.theory.nonlinear_terms.len()));
+        let (Enumerator { regions, found, .. }, mut is_all) = (&mut *self.enumerator, true);
+        let ended = regions.run(system, None, &mut self.meter, |signals, system| {
+            if improve || !found.cases.contains_key(signals) {
+                is_all &= found.solve(self.theory, signals, system, &self.values);
+            }
+            found.cases.len() <= MOST_CASES
+        });
+        is_all && ended
     }
 
     /// Moves one nonlinear input at a time in search of the places where an axis changes its region.
@@ -134,7 +131,7 @@ impl<'s, 'c> Sampler<'s, 'c> {
                 }
                 self.values.clone_from(&start);
                 let found = stretches(side, MOST_STRETCHES, |number| {
-                    self.charge_evaluation();
+                    self.meter.spend(self.evaluation_work);
                     self.values[input] = theory.value(input, number);
                     Some(self.evaluator.regions(&self.values))
                 });

@@ -36,18 +36,10 @@ impl Theory<'_> {
                 }),
             });
         }
-        for (at, (&leaf, range)) in self.skeleton.leaves.iter().zip(ranges.iter_mut()).enumerate() {
-            let Leaf::Term(term) = leaf else { continue };
-            let modest =
-                |end: &IBig| i128::try_from(end).ok().filter(|end| (-GREATEST..=GREATEST).contains(end));
-            let [low, high] = match &terms[self.term_position(term)] {
-                TermRange::Int(interval) => [modest(&interval.low), modest(&interval.high)],
-                TermRange::Float(ends) => ends.map(|end| self.layout(at).map(|layout| layout.ordinal(end))),
-            };
-            *range = range.within(IntRange {
-                low: low.unwrap_or(IntRange::ALL.low),
-                high: high.unwrap_or(IntRange::ALL.high),
-            });
+        for (&leaf, range) in self.skeleton.leaves.iter().zip(ranges.iter_mut()) {
+            if let Leaf::Term(term) = leaf {
+                *range = range.within(terms[self.term_position(term)].integers(self.atoms.sort(term)));
+            }
         }
         ranges.iter().all(|range| range.low <= range.high)
     }
@@ -101,6 +93,19 @@ impl TermRange {
             Term::Named { value, .. } => of(value).clone(),
             Term::Input(_) | Term::Decimal { .. } => unreachable!("decimals have become integers"),
         }
+    }
+
+    /// The integers or ordinals of a term of `sort`, without an end that is too large for a linear form.
+    pub fn integers(&self, sort: Sort) -> IntRange {
+        let modest = |end: &IBig| i128::try_from(end).ok().filter(|end| (-GREATEST..=GREATEST).contains(end));
+        let [low, high] = match (self, sort) {
+            (Self::Int(interval), _) => [modest(&interval.low), modest(&interval.high)],
+            (Self::Float(ends), Sort::Float(format)) => {
+                ends.map(|end| Some(FloatLayout(format).ordinal(end)))
+            }
+            _ => unreachable!("a term's range is of its sort"),
+        };
+        IntRange { low: low.unwrap_or(IntRange::ALL.low), high: high.unwrap_or(IntRange::ALL.high) }
     }
 
     /// The ends of a float's range.

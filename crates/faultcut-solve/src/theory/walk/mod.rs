@@ -13,28 +13,32 @@ use fastrand::Rng;
 use faultcut_logic::{AtomKind, Evaluator, InputId, Number, Outcome, Relation, Term, TermId, Type, Value};
 use fixedbitset::FixedBitSet;
 
+use super::goal::Goal;
 use super::space::Space;
 use super::step::Step;
 use crate::bits::below;
 use crate::budget::Meter;
-use crate::circuit::{Circuit, Cone, Gate, Lit, signal, word};
+use crate::circuit::{Gate, Lit, signal, word};
 use line::{Line, Probe};
 
 /// About the work of evaluating one term.
 const TERM_WORK: usize = 20;
+/// The inputs that may fail to bring a comparison nearer to turning, before a step gives up. Not critical.
+const MOST_IDLE: usize = 3;
 
-/// The search for tests of the domain on which some literals hold.
+/// What moving one input did for a comparison.
+enum Progress {
+    None,
+    Nearer,
+    Turned,
+}
+
+/// The search for tests on which a goal holds.
 pub struct Walk<'s> {
     space: &'s Space<'s>,
-    /// A copy of as much of the caller's circuit as the literals need.
-    circuit: Circuit,
-    cone: Cone,
-    /// A word a gate, for the last test that was evaluated.
+    goal: Goal,
+    /// A word for each of the goal's gates, on the last test that was evaluated.
     words: Vec<u64>,
-    signals: Vec<usize>,
-    /// Where the assumptions are met.
-    assumed: Lit,
-    lits: Vec<Lit>,
     evaluator: Evaluator<'s>,
     /// Whether a float may leave its declared step.
     may_leave_step: bool,
@@ -46,34 +50,58 @@ pub struct Walk<'s> {
 }
 
 impl<'s> Walk<'s> {
-    /// A walk toward `lits`, which are conditions of `source` on the signals of `space`.
-    pub fn new(space: &'s Space<'s>, source: &Circuit, lits: &[Lit]) -> Self {
-        let count = space.signal_count();
-        let mut circuit = Circuit::with_inputs(count);
-        let mut copies: Vec<Lit> = (0..source.gates().len()).map(Lit::of_gate).collect();
-        Cone::of(source, lits.iter().copied()).copy(&mut circuit, &mut copies);
-        let lits: Vec<Lit> = lits.iter().map(|lit| lit.copied(&copies)).collect();
-        let assumed = space.assumed(&mut circuit);
-        let cone = Cone::of(&circuit, lits.iter().copied().chain([assumed]));
-        let signals: Vec<usize> = cone.signals(count).collect();
-        let evaluator = Evaluator::for_atoms(space.atoms, signals.iter().map(|&at| space.atom_of(at).0));
-        let work =
-            2 * copies.len() + 4 * space.atoms.terms().len() + 60 * cone.size() + 100 * evaluator.size();
-        let (words, rng) = (vec![0; circuit.gates().len()], Rng::with_seed(0));
-        let (may_leave_step, held) = (false, None);
+    pub fn new(space: &'s Space<'s>, goal: Goal) -> Self {
+        let evaluator = Evaluator::for_atoms(space.atoms, goal.signals.iter().map(|&at| space.atom_of(at).0));
+        let work = 6 * space.atoms.terms().len() + 100 * evaluator.size() + goal.work();
+        let words = vec![0; goal.circuit.gates().len()];
         Self {
             space,
-            circuit,
-            cone,
+            goal,
             words,
-            signals,
-            assumed,
-            lits,
             evaluator,
-            may_leave_step,
-            held,
+            may_leave_step: false,
+            held: None,
             work,
-            rng,
+            rng: Rng::with_seed(0),
+        }
+    }
+
+    /// Changes `test` up to `steps` times, and tells whether the walk's literals then hold.
+    pub fn search(&mut self, test: &mut [Value], steps: usize, meter: &mut Meter) -> bool {
+        self.may_leave_step = self.rng.u8(..4) == 0;
+        self.reach(&self.goal.lits.clone(), test, steps, meter)
+    }
+
+    /// The same for the first `count` of them. Each of the others in turn is then met too, if a walk can.
+    pub fn prefer(&mut self, test: &mut [Value], count: usize, steps: usize, meter: &mut Meter) -> bool {
+        self.may_leave_step = self.rng.u8(..4) == 0;
+        let mut goal = self.goal.lits[..count].to_vec();
+        if !self.reach(&goal, test, steps, meter) {
+            return false;
+        }
+        let mut words = self.words.clone();
+        for at in count..self.goal.lits.len() {
+            goal.push(self.goal.lits[at]);
+            if word(&words, self.goal.lits[at]) == 0 {
+                let mut trial = test.to_vec();
+                if !meter.is_spent() && self.reach(&goal, &mut trial, steps / 2, meter) {
+                    test.copy_from_slice(&trial);
+                    words.clone_from(&self.words);
+                } else {
+                    goal.pop();
+                }
+            }
+        }
+        true
+    }
+
+    /// Gives one input in `odds` a random value.
+    pub fn scatter(&mut self, test: &mut [Value], odds: u8) {
+        self.work += 100 * test.len();
+        for (at, value) in test.iter_mut().enumerate() {
+            if self.rng.u8(..odds) == 0 {
+                *value = self.random(InputId::new(at));
+            }
         }
     }
 
@@ -83,7 +111,7 @@ impl<'s> Walk<'s> {
             self.evaluate(test);
             meter.spend(std::mem::take(&mut self.work) + goal.len());
             let failing: Vec<Lit> =
-                goal.iter().chain([&self.assumed]).copied().filter(|&lit| !self.holds(lit)).collect();
+                goal.iter().chain([&self.goal.assumed]).copied().filter(|&lit| !self.holds(lit)).collect();
             if failing.is_empty() || left == 0 || meter.is_spent() {
                 return failing.is_empty();
             }
@@ -95,14 +123,14 @@ impl<'s> Walk<'s> {
     }
 
     fn evaluate(&mut self, test: &[Value]) {
-        self.work += 200 + TERM_WORK * self.evaluator.size() + 2 * self.cone.size();
+        self.work += 200 + TERM_WORK * self.evaluator.size() + 2 * self.goal.cone.size();
         let outcomes = self.evaluator.run(test);
-        for &at in &self.signals {
+        for &at in &self.goal.signals {
             let (atom, traps) = self.space.atom_of(at);
             let holds = outcomes[atom.index()] == if traps { Outcome::Trap } else { Outcome::True };
             self.words[signal(at).gate()] = u64::from(holds).wrapping_neg();
         }
-        self.cone.simulate(&mut self.words);
+        self.goal.cone.simulate(&mut self.words);
     }
 
     fn holds(&self, lit: Lit) -> bool {
@@ -112,7 +140,7 @@ impl<'s> Walk<'s> {
     /// A signal whose change would help to change `lit`, chosen at random.
     fn trace(&mut self, mut lit: Lit) -> Option<usize> {
         loop {
-            lit = match self.circuit.gates()[lit.gate()] {
+            lit = match self.goal.circuit.gates()[lit.gate()] {
                 Gate::False => return None,
                 Gate::Input => return Some(lit.gate() - 1),
                 Gate::And(a, b) if self.holds(a) != self.holds(b) => [a, b][usize::from(self.holds(a))],
@@ -148,9 +176,18 @@ impl<'s> Walk<'s> {
         {
             (comparison, terms) = (Some(inner), atoms.subterms(inner.1));
         }
-        let Some(input) = self.pick_input(&terms) else { return };
-        let turned = comparison.and_then(|comparison| self.turn(comparison, &terms, input, test));
-        test[input.index()] = turned.unwrap_or_else(|| self.random(input));
+        let inputs = self.inputs_in_turn(&terms);
+        // One input may only come nearer, and leave the rest of the way to the next.
+        let mut idle = 0;
+        for (tried, &input) in inputs.iter().enumerate() {
+            match comparison.map(|comparison| self.turn(comparison, &terms, input, test)) {
+                Some(Progress::Turned) => return,
+                Some(Progress::Nearer) => {}
+                _ if tried == 0 && self.rng.bool() => return test[input.index()] = self.random(input),
+                _ if idle == MOST_IDLE => return,
+                _ => idle += 1,
+            }
+        }
     }
 
     fn pick<T>(&mut self, choices: impl Iterator<Item = T>) -> Option<T> {
@@ -158,39 +195,51 @@ impl<'s> Walk<'s> {
         (!choices.is_empty()).then(|| choices.swap_remove(below(choices.len(), &mut self.rng)))
     }
 
-    /// An input among `terms`. The last are favoured, since the fewest other values depend on them.
-    fn pick_input(&mut self, terms: &[TermId]) -> Option<InputId> {
-        let (atoms, held) = (self.space.atoms, self.held);
-        let inputs = terms.iter().rev().filter_map(|&term| match atoms[term] {
-            Term::Input(input) => Some(input).filter(|&input| held != Some(input)),
+    /// The inputs among `terms`, at random or else from the last, on which the fewest other values depend.
+    fn inputs_in_turn(&mut self, terms: &[TermId]) -> Vec<InputId> {
+        let inputs = terms.iter().rev().filter_map(|&term| match self.space.atoms[term] {
+            Term::Input(input) => Some(input).filter(|&input| self.held != Some(input)),
             _ => None,
         });
-        let most = if self.rng.bool() { 3 } else { usize::MAX };
-        self.pick(inputs.take(most))
+        let mut inputs = Vec::from_iter(inputs);
+        let shuffled = if self.rng.bool() { inputs.len() } else { inputs.len().min(2) };
+        (1..shuffled).for_each(|at| inputs.swap(at, below(at + 1, &mut self.rng)));
+        inputs
     }
 
-    /// A value of `input` with which a comparison, made of `terms`, has just turned. It leaves any in `test`.
+    /// Moves `input` to where a comparison, made of `terms`, has just turned, or else as near to that as it gets.
     fn turn(
         &mut self,
         (relation, sides): (Relation, [TermId; 2]),
         terms: &[TermId],
         input: InputId,
         test: &mut [Value],
-    ) -> Option<Value> {
+    ) -> Progress {
         let may_be_exact = self.rng.u8(..3) == 0;
         let (line, moving) = (self.line(input, may_be_exact), self.depending(terms, input));
         let Self { evaluator, work, rng, .. } = self;
-        let before = order(evaluator, sides).0;
-        let position = line.turn(line.position(test[input.index()]), rng, |position| {
-            test[input.index()] = line.value(position);
+        let ((before, gap), own) = (order(evaluator, sides), test[input.index()]);
+        let mut nearest = (gap.abs(), own, Progress::None);
+        let mut set = |value| {
+            test[input.index()] = value;
             evaluator.update(&moving, test);
             *work += 40 + TERM_WORK * moving.len();
-            let (now, gap) = order(evaluator, sides);
+            order(evaluator, sides)
+        };
+        let position = line.turn(line.position(own), rng, |position| {
+            let (now, gap) = set(line.value(position));
+            if gap.abs() < nearest.0 {
+                nearest = (gap.abs(), line.value(position), Progress::Nearer);
+            }
             // An equality that is jumped over is as near as this input can bring it.
             let is_beyond = now.is_some_and(|now| now.is_ne() && before == Some(now.reverse()));
             Probe { position, has_turned: is_beyond || relation.holds(now) != relation.holds(before), gap }
         });
-        position.map(|position| line.value(position))
+        let (value, progress) =
+            position.map_or((nearest.1, nearest.2), |it| (line.value(it), Progress::Turned));
+        set(value);
+        self.work += 10 * terms.len();
+        progress
     }
 
     /// Those of `terms` that depend on `input`.

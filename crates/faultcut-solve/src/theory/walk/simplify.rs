@@ -12,8 +12,14 @@ const STEPS: usize = 3;
 const RESTARTS: usize = 400;
 
 impl Walk<'_> {
+    /// Makes every input simpler in `test`.
+    pub fn simplify_all(&mut self, test: &mut [Value], meter: &mut Meter) {
+        self.simplify(&Vec::from_iter((0..test.len()).map(InputId::new)), test, meter);
+    }
+
     /// Makes `inputs` simpler in `test`, on which the walk's literals hold. They still do afterwards.
     pub fn simplify(&mut self, inputs: &[InputId], test: &mut [Value], meter: &mut Meter) {
+        self.may_leave_step = false;
         meter.lend(meter.left() / 2, |meter| self.round(inputs, test, meter));
         let mut has_moved = false;
         for restart in 0..RESTARTS {
@@ -71,7 +77,7 @@ impl Walk<'_> {
             true => 0,
             false => i64::from(complexity(*old, &input.ty)) - i64::from(complexity(*new, &input.ty)),
         };
-        let is_better = self.reach(&self.lits.clone(), &mut trial, steps, meter)
+        let is_better = self.reach(&self.goal.lits.clone(), &mut trial, steps, meter)
             && test.iter().zip(&trial).zip(&self.space.decision.inputs).map(gain).sum::<i64>() > 0;
         if is_better {
             test.copy_from_slice(&trial);

@@ -1,0 +1,212 @@
+//! Operations on the values that terms have along one path.
+
+use std::cmp::Ordering;
+
+use faultcut_logic::{Arithmetic, Arithmetic::*, FloatFormat, Number, Relation, Sort, Unary};
+
+use super::region::{Form, Link, Origin, Region};
+use crate::theory::analysis::TermFacts;
+use crate::theory::float_layout::FloatLayout;
+use crate::theory::linear::IntRange;
+use crate::theory::nonlinear::MAX_SHIFT;
+
+/// A value, or a form that is an integer or the ordinal of a float that is not NaN.
+#[derive(Clone)]
+pub enum Symbol {
+    Known(Number),
+    Form(Form),
+}
+
+/// Why a path cannot be followed further.
+pub enum End {
+    /// No input takes it.
+    Empty,
+    /// Its numbers are too large for linear forms.
+    TooLarge,
+}
+
+impl Symbol {
+    fn of(form: Option<Form>) -> Result<Self, End> {
+        let form = form.filter(Form::is_modest).ok_or(End::TooLarge)?;
+        Ok(if form.sum.is_empty() { Self::Known(Number::Int(form.constant)) } else { Self::Form(form) })
+    }
+
+    /// As a form, in which a float constant is what `float` makes of it.
+    fn form(&self, float: impl Fn(f64) -> i128) -> Result<Form, End> {
+        match *self {
+            Self::Form(ref form) => Some(form.clone()),
+            Self::Known(Number::Int(value)) => Some(Form::constant(value)).filter(Form::is_modest),
+            Self::Known(Number::Float(value)) => Some(Form::constant(float(value))),
+            Self::Known(_) => None,
+        }
+        .ok_or(End::TooLarge)
+    }
+
+    /// As a form that no other value has.
+    fn key(&self) -> Result<Form, End> {
+        self.form(|value| value.to_bits().into())
+    }
+
+    fn is_nan(&self) -> bool {
+        matches!(self, Self::Known(Number::Float(value)) if value.is_nan())
+    }
+
+    /// The value, if it is a finite float other than zero, with which an operation is monotone.
+    fn ordinary(&self) -> Option<Number> {
+        let &Self::Known(Number::Float(value)) = self else { return None };
+        (value.is_finite() && value != 0.0).then_some(Number::Float(value))
+    }
+}
+
+impl Region {
+    /// `symbol`, as a value if it has only one. A float that is zero may have either sign.
+    pub fn settled(&mut self, symbol: &Symbol, sort: Sort) -> Symbol {
+        let Symbol::Form(form) = symbol else { return symbol.clone() };
+        match (self.range(&form.sum), sort) {
+            (range, _) if range.low != range.high => symbol.clone(),
+            (range, Sort::Float(_)) if range.low == 0 => symbol.clone(),
+            (range, Sort::Float(format)) => {
+                Symbol::Known(Number::Float(FloatLayout(format).at_ordinal(range.low)))
+            }
+            (range, _) => range
+                .low
+                .checked_add(form.constant)
+                .map_or(symbol.clone(), |it| Symbol::Known(Number::Int(it))),
+        }
+    }
+
+    /// A value of which nothing is known but its `origin`, and what the `facts` say of its term.
+    pub fn opaque(&mut self, origin: Origin, facts: &TermFacts, sort: Sort) -> Result<Symbol, End> {
+        if !facts.is_number() {
+            let nan = self.variable(Origin::Nan(Box::new(origin.clone())), (0, 1).into(), None);
+            if !self.reaches(&nan.times(-1).ok_or(End::TooLarge)?, 0)? {
+                return Ok(Symbol::Known(Number::Float(f64::NAN)));
+            }
+        }
+        Ok(Symbol::Form(self.variable(origin, facts.range.integers(sort), None)))
+    }
+
+    /// Whether `relation` holds between two values of `sort`.
+    pub fn compare(&mut self, relation: Relation, sides: [&Symbol; 2], sort: Sort) -> Result<bool, End> {
+        match sides {
+            [Symbol::Known(left), Symbol::Known(right)] => return Ok(relation.holds(left.compare(right))),
+            _ if sides.iter().any(|side| side.is_nan()) => return Ok(relation.holds(None)),
+            _ => {}
+        }
+        let layout = FloatLayout(if let Sort::Float(format) = sort { format } else { FloatFormat::F64 });
+        let [left, right] = sides.map(|side| side.form(|value| layout.ordinal(value)));
+        let difference = left?.minus(&right?);
+        let [less, equal, greater] =
+            [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|it| relation.holds(Some(it)));
+        Ok(match () {
+            () if less != equal && !self.reaches(&difference, 0)? => less,
+            () if greater != equal && self.reaches(&difference, 1)? => greater,
+            () => equal,
+        })
+    }
+
+    pub fn is_true(&mut self, symbol: &Symbol) -> Result<bool, End> {
+        self.compare(Relation::NotEqual, [symbol, &Symbol::Known(Number::Int(0))], Sort::Int)
+    }
+
+    /// The `sorts` are the operand's and the result's, and the `facts` are the result's.
+    pub fn unary(
+        &mut self,
+        op: Unary,
+        operand: &Symbol,
+        sorts: [Sort; 2],
+        facts: &TermFacts,
+    ) -> Result<Symbol, End> {
+        let form = match operand {
+            Symbol::Known(number) => return Ok(Symbol::Known(Number::unary(op, number, sorts[1]))),
+            Symbol::Form(form) => form,
+        };
+        let origin = Origin::Unary(op, sorts[1], form.clone());
+        match (op, sorts) {
+            (Unary::Abs, _) if self.reaches(form, 1)? => Ok(operand.clone()),
+            (Unary::Abs, [Sort::Float(_), _]) if self.reaches(form, 0)? => {
+                Ok(Symbol::Known(Number::Float(0.0)))
+            }
+            (Unary::Negate | Unary::Abs, _) => Symbol::of(form.times(-1)),
+            (Unary::Complement, _) => Symbol::of(Form::constant(-1).plus(-1, form)),
+            (_, [Sort::Float(from), Sort::Float(to)]) => {
+                Ok(self.linked(origin, form, [from, to], move |it| Number::unary(op, it, sorts[1])))
+            }
+            _ => self.opaque(origin, facts, sorts[1]),
+        }
+    }
+
+    pub fn binary(
+        &mut self,
+        op: Arithmetic,
+        sides: [&Symbol; 2],
+        sort: Sort,
+        facts: &TermFacts,
+    ) -> Result<Symbol, End> {
+        if let [Symbol::Known(left), Symbol::Known(right)] = sides {
+            return Ok(Symbol::Known(Number::binary(op, left, right, sort)));
+        } else if let Min | Max = op {
+            let relation = if op == Min { Relation::Greater } else { Relation::Less };
+            return Ok(sides[usize::from(sides[0].is_nan() || self.compare(relation, sides, sort)?)].clone());
+        }
+        let forms = [sides[0].key()?, sides[1].key()?];
+        let Sort::Float(format) = sort else { return self.integer(op, forms, facts) };
+        let origin = Origin::Binary(op, sort, forms.clone());
+        match sides.map(Symbol::ordinary) {
+            _ if sides.iter().any(|side| side.is_nan()) => Ok(Symbol::Known(Number::Float(f64::NAN))),
+            [_, Some(right)] => {
+                Ok(self
+                    .linked(origin, &forms[0], [format; 2], move |it| Number::binary(op, it, &right, sort)))
+            }
+            [Some(left), _] if op != Divide => {
+                Ok(self.linked(origin, &forms[1], [format; 2], move |it| Number::binary(op, &left, it, sort)))
+            }
+            _ => self.opaque(origin, facts, sort),
+        }
+    }
+
+    fn integer(&mut self, op: Arithmetic, forms: [Form; 2], facts: &TermFacts) -> Result<Symbol, End> {
+        let [left, right] = &forms;
+        let traps = match op {
+            Divide | Remainder => self.reaches(right, 0)? && !self.reaches(right, 1)?,
+            ShiftLeft | ShiftRight => {
+                !self.reaches(right, 0)? || self.reaches(right, MAX_SHIFT as i128 + 1)?
+            }
+            _ => false,
+        };
+        Symbol::of(match (op, right.sum.is_empty().then_some(right.constant)) {
+            _ if traps => return Ok(Symbol::Known(Number::Trap)),
+            (Add, _) => left.plus(1, right),
+            (Subtract, _) => left.plus(-1, right),
+            (Multiply, Some(factor)) => left.times(factor),
+            (Multiply, _) if left.sum.is_empty() => right.times(left.constant),
+            (ShiftLeft, Some(count)) => left.times(1 << count),
+            (ShiftRight, Some(count)) => self.floor(left, 1 << count),
+            (Divide | Remainder, Some(divisor)) => {
+                let sign = if self.reaches(left, 0)? { 1 } else { -1 };
+                let size = left.times(sign).and_then(|size| self.floor(&size, divisor.abs()));
+                size.and_then(|size| match op {
+                    Divide => size.times(sign * divisor.signum()),
+                    _ => left.plus(-sign * divisor.abs(), &size),
+                })
+            }
+            _ => return self.opaque(Origin::Binary(op, Sort::Int, forms), facts, Sort::Int),
+        })
+    }
+
+    /// A float that `apply`, which is monotone and never gives NaN, makes of another.
+    fn linked(
+        &mut self,
+        origin: Origin,
+        operand: &Form,
+        formats: [FloatFormat; 2],
+        apply: impl Fn(&Number) -> Number + 'static,
+    ) -> Symbol {
+        let link = Link { operand: operand.sum[0], formats, apply: Box::new(apply) };
+        Symbol::Form(self.variable(origin, IntRange::ALL, Some(link)))
+    }
+
+    fn reaches(&mut self, form: &Form, bound: i128) -> Result<bool, End> {
+        self.at_least(form, bound).ok_or(End::Empty)
+    }
+}
