@@ -122,8 +122,12 @@ impl Place {
     /// The words that follow a change to say where it is, with a space before them.
     pub fn words(self, decision: &Decision) -> String {
         let Some(name) = self.name(decision) else { return String::new() };
-        let kind = if matches!(self.statement, Statement::Rule(_)) { "rule " } else { "" };
+        let (kind, whose) = match self.statement {
+            Statement::Rule(id) => ("rule ", decision.graph[id].owner.map(|at| &decision.graph.definitions[at].name)),
+            _ => ("", None),
+        };
+        let whose = whose.map_or(String::new(), |name| format!(" of {}", quoted(&quote_name(name))));
         let at_use = self.at_use.map_or(String::new(), |at| format!(", at its {} use only", ordinal(at + 1)));
-        format!(" in {kind}{}{at_use}", quoted(&name))
+        format!(" in {kind}{}{whose}{at_use}", quoted(&name))
     }
 }

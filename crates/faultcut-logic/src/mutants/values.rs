@@ -81,7 +81,10 @@ pub(super) fn collect(
                 mutants.extend(mutation.mutant(*class, variants, places, forest));
             }
             let shown = shown(variants, id);
-            alike.entry((place.statement, variants.term(shown))).or_default().push(shown);
+            // A rule has the term of its condition, and its name tells it apart.
+            if !matches!(graph[shown].operator, Operator::Rule(_)) {
+                alike.entry((place.statement, variants.term(shown))).or_default().push(shown);
+            }
             site += 1;
         }
     }
