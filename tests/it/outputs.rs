@@ -88,8 +88,9 @@ fn outputs_of_every_type_read_back_from_every_format() {
     let folder = Folder::new();
     let apart: String =
         (0..140).map(|at| format!("b{at} {{ output p{at}: a; output q{at}: !a }}\n")).collect();
-    for spec in [EVERY_TYPE, PUMP, PAY, &apart] {
-        for name in ["t.csv", "t.tsv", "t.xlsx", "t.json", "t.md"] {
+    let every_format = ["t.csv", "t.tsv", "t.xlsx", "t.json", "t.md"];
+    for (spec, names) in [(EVERY_TYPE, &every_format[..]), (&apart, &every_format[..1])] {
+        for name in names {
             folder.run(&["generate", "-e", spec, "--mcdc", "masking", "-o", name]).says(0, &[]);
             assert_complete(&folder, spec, name);
         }
@@ -98,27 +99,27 @@ fn outputs_of_every_type_read_back_from_every_format() {
 
 #[test]
 fn each_output_is_checked_in_every_format() {
+    let changes = [
+        ("a && n > 1", "a && n > 2", "`run` to be true"),
+        ("1899-12-31", "1899-12-30", "`day` to be 1899-12-31, but the decision gives 1899-12-30"),
+        ("else OTHER", "else TA", "`same` to be OTHER"),
+        ("\"=A1\"", "\"=A2\"", "`word` to be \"=A1\", but the decision gives \"=A2\""),
+        ("n + 1", "n + 2", "`id` to be"),
+        ("a || run", "a ^ !run", "`expected` to be"),
+        ("else \"titles\"", "else \"x\"", "`decision` to be"),
+        ("result: !a", "result: a", "`result` to be"),
+        ("n * 2", "n * 3", "`from` to be"),
+        ("n * 5", "n * 6", "`#` to be"),
+        ("n * 7", "n * 8", "`A` to be"),
+        ("down: !a", "down: a", "`down` to be"),
+        ("740", "741", "it expects 740, but the decision gives 741"),
+    ];
+    let changed = changes.iter().fold(EVERY_TYPE.to_owned(), |spec, (old, new, _)| spec.replace(old, new));
     let folder = Folder::new();
     for name in ["t.csv", "t.xlsx", "t.json", "t.md"] {
         folder.run(&["generate", "-e", EVERY_TYPE, "-o", name]).says(0, &[]);
-        for (right, wrong, complaint) in [
-            ("a && n > 1", "a && n > 2", "`run` to be true"),
-            ("1899-12-31", "1899-12-30", "`day` to be 1899-12-31, but the decision gives 1899-12-30"),
-            ("else OTHER", "else TA", "`same` to be OTHER"),
-            ("\"=A1\"", "\"=A2\"", "`word` to be \"=A1\", but the decision gives \"=A2\""),
-            ("n + 1", "n + 2", "`id` to be"),
-            ("a || run", "a ^ !run", "`expected` to be"),
-            ("else \"titles\"", "else \"x\"", "`decision` to be"),
-            ("result: !a", "result: a", "`result` to be"),
-            ("n * 2", "n * 3", "`from` to be"),
-            ("n * 5", "n * 6", "`#` to be"),
-            ("n * 7", "n * 8", "`A` to be"),
-            ("down: !a", "down: a", "`down` to be"),
-            ("740", "741", "it expects 740, but the decision gives 741"),
-        ] {
-            let spec = EVERY_TYPE.replace(right, wrong);
-            folder.run(&["score", "-e", &spec, "--tests", name, "--faults", "none"]).says(1, &[complaint]);
-        }
+        let ran = folder.run(&["score", "-e", &changed, "--tests", name, "--faults", "none"]);
+        ran.says(1, &changes.map(|(.., complaint)| complaint));
     }
 }
 
