@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use faultcut_logic::{Catalogue, Decision, FaultSet, Finding, KillMatrix, MutantId, NodeId, Type, Value};
-use faultcut_logic::{Enumeration, Outcome, Verdict, replay};
+use faultcut_logic::{Enumeration, Outcome, ReplayError, Verdict, replay};
 use faultcut_solve::{Abstraction, Budget, DontCareFiller, Equivalence, Explainer, Filling, Limit, Premise};
 use faultcut_solve::{RangeEnd, Request, Strategy, catalogue, distinguish, dnf, findings, generate};
 use faultcut_solve::{lacking_ends, pick, reliances};
@@ -288,4 +288,24 @@ fn the_papers_strategies_take_any_formula_and_nothing_else() {
     {
         assert_eq!(replay(&decision, &catalogue, &suite), Ok(()));
     }
+}
+
+#[test]
+fn replay_refutes_a_constant_output_that_is_not_so() {
+    let decision = parse("var x: int in 0..=9\nif x > 3 then a else x < 9");
+    let catalogue = Catalogue::new(&decision, FaultSet::NONE, None);
+    let mut suite = generate(&decision, &catalogue, &crate::request(Budget::default())).unwrap();
+    let finding = Finding::Constant { output: 0, value: true };
+    suite.findings.push(finding);
+    assert_eq!(replay(&decision, &catalogue, &suite), Err(ReplayError::FalseFinding(finding)));
+}
+
+#[test]
+fn atoms_that_differ_only_in_spelling_each_keep_a_signal() {
+    let decision = parse(
+        "var d: decimal(1) in 0..=2\n(a requires b || c) && d > 1.0 || (a requires (b || c)) && d > 1.00 || e",
+    );
+    let catalogue = standard(&decision);
+    let suite = generate(&decision, &catalogue, &crate::request(Budget::default())).unwrap();
+    assert_eq!(replay(&decision, &catalogue, &suite), Ok(()));
 }

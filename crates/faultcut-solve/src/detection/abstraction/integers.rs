@@ -39,6 +39,7 @@ pub(super) fn without_decimals(inputs: &[Input], table: &Atoms, atoms: &[Atom]) 
         converter.fractions.insert(id, fraction);
     }
     atoms.iter().for_each(|atom| converter.add_atom(atom));
+    assert_eq!(converter.atoms.len(), atoms.len(), "each atom has its own position");
     converter.atoms
 }
 

@@ -9,10 +9,8 @@ mod compare;
 mod integers;
 mod splitter;
 
-use faultcut_logic::{
-    Atom, AtomId, AtomKind, Atoms, Catalogue, Decision, Formula, Literal, Node, OutputValue,
-};
-use faultcut_logic::{Sort, Term, Type};
+use faultcut_logic::{Atom, AtomId, AtomKind, Atoms, Catalogue, Decision, Formula, Literal, Node, NodeId};
+use faultcut_logic::{OutputValue, Sort, Term, Type};
 use rustc_hash::FxHashSet;
 
 use crate::circuit::{Circuit, Cone, Lit, OutcomeLits};
@@ -84,8 +82,8 @@ impl<'a> Abstraction<'a> {
         Some((sources[atom.index()]?, table))
     }
 
-    /// The outcomes in `circuit` of the catalogue's first `count` atoms and of the outputs,
-    /// given the outcome of each atom that has a signal.
+    /// The outcomes in `circuit` of the catalogue's first `count` atoms and of the outputs, given the outcome of
+    /// each atom that has a signal.
     #[doc(hidden)]
     pub fn outcomes(
         &self,
@@ -190,15 +188,15 @@ impl Uses {
     }
 }
 
-/// `formula` with the atoms `ids` in place of its own.
+/// `formula` with the atoms `ids` in place of its own. It is written alike, since that can tell two atoms apart.
 fn renumbered(formula: &Formula, ids: &[AtomId]) -> Formula {
     let mut copy = Formula::default();
-    for &node in formula.nodes() {
+    for (at, &node) in formula.nodes().iter().enumerate() {
         let node = match node {
             Node::Clause(literal) => Node::Clause(Literal { atom: ids[literal.atom.index()], ..literal }),
             node => node,
         };
-        copy.push(node, Default::default());
+        copy.push(node, formula.writing(NodeId::new(at)));
     }
     copy
 }
