@@ -32,7 +32,7 @@ function valueColumns({ inputs, outputs }, rows) {
   const results = outputs.map((name) => {
     if (name === null) return heading("Expected");
     const attributes = { scope: "col", class: isUpright ? "output upright" : "output" };
-    return html("th", attributes, html("small", {}, "expected"), html("span", {}, name));
+    return html("th", attributes, html("span", {}, name), html("small", {}, "expected"));
   });
   const order = () => [code(truths.map((at) => inputs[at]).join(", "))];
   const key =
