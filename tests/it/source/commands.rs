@@ -162,6 +162,20 @@ fn a_fault_in_source_code_is_shown_as_an_edit_at_its_place() {
 }
 
 #[test]
+fn a_fault_in_a_value_never_shows_what_the_translation_added() {
+    let folder = Folder::new();
+    folder.write("f.py", "def f(a: int):\n    if a // 1: pass\n");
+    let ran = folder.run(&["explain", "f.py", "--mutants", "--faults", "values", "--format", "json"]);
+    let changes = ran.decision()["listing"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["change"].clone())
+        .collect::<Vec<_>>();
+    assert_eq!(changes, ["`a // 1` → `a // 2`", "`1` → `0`"]);
+}
+
+#[test]
 fn a_waiver_on_source_code_fits_its_extracted_specification_too() {
     let folder = Folder::new();
     folder.write("f.py", "def f(a: bool, b: bool):\n    return a and not b\n").write("t.csv", "a,b\nT,F\n");

@@ -12,6 +12,16 @@ const CONDITIONS: usize = 40;
 const MUTANTS: usize = 16;
 const POINTS: usize = 2000;
 
+/// What the random conditions lack: arithmetic on floats, on both sides, and on a constant that is used twice.
+const C_ARITHMETIC: &str = "r * 2 + i > d / 0.5f; fabs(d - r) < 1e-3; (float)(b + c) / w >= -2.5; r + l > d - 1; \
+    i * c - h > w % b; (b + HIGH) * HIGH < i && c > -HIGH; (u >> 1) + (b << c) != l - 1; i - 2147483647 < -5L; \
+    w << 15 > 0x7FFFFFFF - b; (uint8_t)(b - 1) + q > 1u; c / -2 + i % -2 == 0; -(h - 1) & ~b;";
+const RUST_ARITHMETIC: &str = "r * 2.0 - 0.5 > (b as f32) / r; (d - 1e3).abs() < 2.5f64; (c + 1).abs() * 2 > c % 3; \
+    (i - 1).wrapping_mul(i + 2) != 0; 1 << b > u + 4000000000; u as u64 * 2 + 1 < q >> b; 255 - b > u8::MAX / 2; \
+    -c / -2 == 0 || w - 1 == 0; 3i64 * l >= i as i64 - (1 << 4);";
+const PYTHON_ARITHMETIC: &str = "(a + 1) // 2 > b % 5 - 1; t % 2 + t * 3 == a; r / 2 + a * 0.5 > -1.5; a / (b + 2) < r * 3; \
+    abs(a - b) <= r - 1; -1 < a * 2 + t < b << 1; a - 1 not in (0, -2); (abs(a) + 1) % 3 * 2 > t // 1;";
+
 /// Random inputs, from the ends of their types and around the decision's constants.
 fn points(random: &mut Rng, decision: &Decision, catalogue: &Catalogue) -> Vec<Vec<Value>> {
     let (mut wholes, mut floats) = (vec![0, 2, 9], vec![0.0, 1.0, -0.5, f64::NAN, f64::INFINITY]);
@@ -42,13 +52,16 @@ fn arguments(toolchain: &Toolchain, decision: &Decision, point: &[Value]) -> Vec
     toolchain.parameters.iter().map(|(name, _)| text(*name)).collect()
 }
 
-fn edits_agree(toolchain: &Toolchain, seed: u64, faults: FaultSet) {
+/// `more` has further conditions, with a `;` after each.
+fn edits_agree(toolchain: &Toolchain, seed: u64, faults: FaultSet, more: &str) {
     if !toolchain.is_installed() {
         return;
     }
     let (mut random, folder) = (Rng::with_seed(seed), Folder::new());
     let (mut functions, mut calls, mut asked) = (Vec::new(), Vec::new(), 0);
-    for (at, condition) in toolchain.conditions(&mut random, CONDITIONS).iter().enumerate() {
+    let mut conditions = toolchain.conditions(&mut random, CONDITIONS);
+    conditions.extend(more.split_terminator(';').map(|it| it.trim().to_owned()));
+    for (at, condition) in conditions.iter().enumerate() {
         // Without an and/or, a returned number is no decision.
         let returns =
             at % 2 == 1 && toolchain.operators[..2].iter().any(|it| condition.contains(&format!(" {it} ")));
@@ -96,24 +109,24 @@ fn edits_agree(toolchain: &Toolchain, seed: u64, faults: FaultSet) {
 
 #[test]
 fn in_c() {
-    edits_agree(&C, 1, FaultSet::GENERAL);
-    edits_agree(&C, 1, FaultSet::VALUES);
+    edits_agree(&C, 1, FaultSet::GENERAL, "");
+    edits_agree(&C, 1, FaultSet::VALUES, C_ARITHMETIC);
 }
 
 #[test]
 fn in_cpp() {
-    edits_agree(&CPP, 2, FaultSet::GENERAL);
-    edits_agree(&CPP, 2, FaultSet::VALUES);
+    edits_agree(&CPP, 2, FaultSet::GENERAL, "");
+    edits_agree(&CPP, 2, FaultSet::VALUES, C_ARITHMETIC);
 }
 
 #[test]
 fn in_rust() {
-    edits_agree(&RUST, 3, FaultSet::GENERAL);
-    edits_agree(&RUST, 3, FaultSet::VALUES);
+    edits_agree(&RUST, 3, FaultSet::GENERAL, "");
+    edits_agree(&RUST, 3, FaultSet::VALUES, RUST_ARITHMETIC);
 }
 
 #[test]
 fn in_python() {
-    edits_agree(&PYTHON, 4, FaultSet::GENERAL);
-    edits_agree(&PYTHON, 4, FaultSet::VALUES);
+    edits_agree(&PYTHON, 4, FaultSet::GENERAL, "");
+    edits_agree(&PYTHON, 4, FaultSet::VALUES, PYTHON_ARITHMETIC);
 }

@@ -205,7 +205,10 @@ fn shown(variants: &Variants, id: OperationId) -> OperationId {
         above.find(|&above| graph[above].is_written || !matches!(graph[above].operator, Operator::Unary(_)));
     let is_context = |&parent: &OperationId| {
         let is_operation = matches!(graph[parent].operator, Operator::Compare(_) | Operator::Binary(_));
-        graph[id].operands.is_empty() && graph[parent].is_written && is_operation
+        graph[id].operands.is_empty()
+            && graph[parent].is_written
+            && is_operation
+            && !graph.added.contains(&parent)
     };
     parent.filter(is_context).unwrap_or(id)
 }

@@ -23,7 +23,7 @@ impl Extracted {
     pub fn mark(&self, decision: &mut Decision) {
         let (pairs, graph) = (self.pairs(decision), Arc::make_mut(&mut decision.graph));
         let mut spans = FxHashMap::default();
-        for Pair { id, step, .. } in pairs {
+        for Pair { id, step, .. } in pairs.into_iter().filter(|pair| pair.parent.is_some()) {
             let span = &mut graph.operations[id.index()].span;
             match &step.own {
                 Some(own) => *span = *spans.entry(own.text.inner).or_insert(*span),
