@@ -61,7 +61,8 @@ function statementRow({ trees, statements }, { name, text, definition, output, t
   const lines = isRepeated ? [] : markedLines(text, conditions);
   const value = html("td", { class: "worked" });
   const written = html("td", { class: "written" }, isRepeated ? "by the same rules" : lines.map((it) => it.element));
-  const element = html("tr", {}, html("th", { scope: "row", class: output !== null && "result" }, name), value, written);
+  const title = html("th", { scope: "row", class: output !== null && "result" }, name);
+  const element = html("tr", {}, title, value, written);
   /** @type {Lamp["light"]} */
   const light = (row) => {
     const named = definition === null ? undefined : row?.named?.[definition];

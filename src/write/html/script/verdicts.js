@@ -132,7 +132,8 @@ function pairTable(clauses, suite, choose) {
   const forms = suite.mcdc;
   if (!forms[0]?.pairs.length) return null;
   const titles = [...(clauses[0].tree.name ? ["Condition"] : []), "Clause", ...forms.map(({ form }) => `${form} pair`)];
-  const { element } = table([heading("#", true), ...titles.map((it) => heading(it))], clauses, ({ text, tree }, clause) =>
+  const headings = [heading("#", true), ...titles.map((it) => heading(it))];
+  const { element } = table(headings, clauses, ({ text, tree }, clause) =>
     html(
       "tr",
       {},
