@@ -185,6 +185,11 @@ impl<'a> Prover<'a> {
         Answer::Unsat
     }
 
+    /// Whether the questions that bounds rest on have proved too hard.
+    pub fn is_hopeless(&self) -> bool {
+        self.values.as_ref().is_some_and(ValueSearch::is_hopeless)
+    }
+
     /// The points of an open domain that have been seen.
     pub fn samples(&self) -> impl Iterator<Item = &Point> {
         self.values.iter().flat_map(|values| &values.samples.points)

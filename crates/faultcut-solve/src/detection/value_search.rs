@@ -39,7 +39,7 @@ const MOVE_WORK: u64 = 50_000_000;
 pub enum Patience {
     /// For one that must be answered.
     Full,
-    /// For a first try at many of those, so that a hard one does not take the work that easy ones need.
+    /// For a first try at many of those, by the cheap means alone, so that a hard one does not starve easy ones.
     First,
     /// For one that need not be answered.
     Brief,
@@ -49,7 +49,7 @@ impl Patience {
     /// The work for one question at `effort`. It is a part of a sum that the `wasted` work of failures uses up.
     fn work(self, effort: Effort, wasted: u64) -> u64 {
         let (most, sum, parts) = match self {
-            Self::Full => (1_000_000_000, 2_500_000_000, 3),
+            Self::Full => (1_000_000_000, 2_000_000_000, 3),
             Self::First => (40_000_000, 2_000_000_000, 16),
             Self::Brief => (50_000_000, 300_000_000, 4),
         };
@@ -63,8 +63,8 @@ pub struct ValueSearch<'a> {
     pub required: Lit,
     /// The literals that the last refutation used.
     pub core: Vec<Lit>,
-    /// The solvers that serve question after question: that of no depth, and that of all.
-    solvers: [Option<Relaxation<'a>>; 2],
+    /// The solver that blasts questions whole, which serves one after another.
+    solver: Option<Relaxation<'a>>,
     /// The work that the last question took.
     pub last_work: usize,
     /// That of the questions that must be answered.
@@ -81,10 +81,10 @@ pub struct ValueSearch<'a> {
 
 impl<'a> ValueSearch<'a> {
     pub fn new(space: &mut Space<'a>, circuit: &Circuit, domain: Lit, budget: &'a Budget) -> Self {
-        let (samples, core, solvers, last_work, wasted, unmet) = Default::default();
+        let (samples, core, solver, last_work, wasted, unmet) = Default::default();
         let (required, patience, paths, rng) = (domain, Patience::Full, (0, 0), Rng::with_seed(0));
         let mut search =
-            Self { samples, required, core, solvers, last_work, patience, wasted, unmet, paths, budget, rng };
+            Self { samples, required, core, solver, last_work, patience, wasted, unmet, paths, budget, rng };
         let (mut meter, mut walk) =
             (Meter::new(budget, SAMPLE_WORK), Walk::new(space, Goal::new(space, circuit, &[domain])));
         let (mut test, mut tests) = (space.simplest(), Vec::new());
@@ -119,7 +119,7 @@ impl<'a> ValueSearch<'a> {
             return Answer::Unknown;
         }
         let mut meter = Meter::with_grace(&self.budget.stop, allowance);
-        let answer = self.search(space, circuit, lits, &mut meter);
+        let answer = self.search(space, circuit, lits, patience, &mut meter);
         self.last_work += (allowance - meter.left()) as usize;
         if answer == Answer::Unknown {
             self.wasted[patience as usize] += self.last_work as u64;
@@ -159,6 +159,12 @@ impl<'a> ValueSearch<'a> {
         self.wasted[Patience::Brief as usize] > 0
     }
 
+    /// Whether so many questions that need no answer have failed that more are not worth asking.
+    pub fn is_hopeless(&self) -> bool {
+        Patience::Brief.work(self.budget.effort, self.wasted[Patience::Brief as usize]) == LEAST_WORK
+            && self.has_failed_briefly()
+    }
+
     fn record(&mut self, space: &mut Space, test: &[Value]) -> Point {
         self.last_work += space.evaluation_work();
         let point = space.record(test);
@@ -171,6 +177,7 @@ impl<'a> ValueSearch<'a> {
         space: &Space<'a>,
         circuit: &Circuit,
         lits: &[Lit],
+        patience: Patience,
         meter: &mut Meter,
     ) -> Answer<Vec<Value>> {
         let goal = Goal::new(space, circuit, lits);
@@ -190,7 +197,8 @@ impl<'a> ValueSearch<'a> {
         let question = Inquiry::new(space, circuit, lits);
         let whole = question.gates(usize::MAX);
         let is_worth = |&depth: &usize| whole > FEW_GATES && 2 * question.gates(depth) < whole;
-        for depth in [0].into_iter().chain(DEPTHS).filter(is_worth).chain([usize::MAX]) {
+        let tries = if let Patience::First = patience { 1 } else { usize::MAX };
+        for depth in DEPTHS.into_iter().filter(is_worth).chain([usize::MAX]).take(tries) {
             let work = (GATE_WORK * question.gates(depth)) as u64;
             // Walking goes on for about as long as the next circuit would take to build.
             let walks = |meter: &mut Meter| loop {
@@ -199,7 +207,7 @@ impl<'a> ValueSearch<'a> {
                     return found;
                 }
             };
-            if depth > 0
+            if depth != DEPTHS[0]
                 && whole > FEW_GATES
                 && let Some(test) = meter.lend((work / 2).min(meter.left() / 4), walks)
             {
@@ -252,11 +260,7 @@ impl<'a> ValueSearch<'a> {
         meter: &mut Meter,
     ) -> Answer<Vec<Value>> {
         let mut once = None;
-        let slot = match depth {
-            0 => &mut self.solvers[0],
-            usize::MAX => &mut self.solvers[1],
-            _ => &mut once,
-        };
+        let slot = if depth == usize::MAX { &mut self.solver } else { &mut once };
         // A solution gives every gate a value, so those of earlier questions slow each later one.
         slot.take_if(|solver| solver.gates() > 3 * (FEW_GATES + question.gates(depth)));
         let solver = slot.get_or_insert_with(|| Relaxation::new(space, question, depth, &self.budget.stop));

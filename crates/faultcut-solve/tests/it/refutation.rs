@@ -68,7 +68,7 @@ fn the_signals_of_a_real_input_are_never_refuted() {
             let values = awkward_test(rng, &decision);
             let point = space.point_of(&values);
             let lits = Vec::from_iter((0..point.len()).map(|at| signal(at).inverted_if(!point[at])));
-            let answers = answers(&space, &lits, if round < 2 { &[0, 1, 2] } else { &[] });
+            let answers = answers(&space, &lits, if round < 2 { &[1, 2, 6] } else { &[] });
             assert!(!answers.contains(&Answer::Unsat), "{}: {values:?}: {answers:?}", decision.name);
         }
     }

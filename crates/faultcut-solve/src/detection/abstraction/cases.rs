@@ -10,8 +10,9 @@ use rustc_hash::FxBuildHasher;
 use super::splitter::Splitter;
 use crate::circuit::{Gate, Lit};
 
-/// The most cases of a term that are not constants. A comparison could take no more.
-const MOST_VARIABLE_CASES: usize = 32;
+/// The most cases of a term that are not constants. More are seldom listed, and they hide from the theory what a
+/// mutant shares with the original: with 32, a chain of clamps left a fifth of its mutants undecided.
+const MOST_VARIABLE_CASES: usize = 4;
 /// The most pairs of cases in one operation, unless an operand has just one. Each costs a term and two gates.
 const MOST_COMBINED: usize = 256;
 /// How many gates of a guard are looked into to see that it excludes another. Not critical.

@@ -105,9 +105,13 @@ pub(crate) fn symbolic_cover(prover: &mut Prover, objectives: &Objectives) -> Op
     };
     meter.lend(meter.left() / FIRST_SEARCH_PART, |meter| search.improve(0, meter));
     for round in ROUNDS {
-        if search.size() > lower_bound && !budget.stop.is_due() {
+        let before = search.size();
+        if before > lower_bound && !budget.stop.is_due() {
             meter.lend(meter.left() / 100 * round.share, |meter| search.run_round(round, meter));
             lower_bound = lower_bound.max(search.pieces.iter().map(|piece| piece.bound.tests).sum());
+        }
+        if search.size() == before && search.prover.is_hopeless() {
+            break;
         }
     }
     let points = search.pieces.iter().flat_map(|piece| piece.tests.clone()).collect();
@@ -187,7 +191,7 @@ impl SymbolicSearch<'_, '_> {
 
     fn bound(&mut self, at: usize, meter: &mut Meter) {
         let piece = &mut self.pieces[at];
-        if !piece.groups.is_empty() {
+        if !piece.groups.is_empty() && !self.prover.is_hopeless() {
             piece.bound.raise(self.prover, &piece.groups, &piece.tests, meter, &mut self.checks);
         }
     }

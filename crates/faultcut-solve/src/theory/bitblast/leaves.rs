@@ -68,6 +68,13 @@ impl Comparator for LeafWords<'_> {
             }
             _ => unreachable!("no other term is a leaf"),
         };
+        let blasted = match (blasted, &self.analysis[id].range, &self.atoms[id]) {
+            // The range of a clamp is narrower than that of its branches.
+            (BlastedTerm::Int(word), TermRange::Int(range), Term::If(..)) => {
+                BlastedTerm::Int(word.within(range.clone()))
+            }
+            (blasted, ..) => blasted,
+        };
         self.terms.insert(id, blasted);
         Ok(())
     }

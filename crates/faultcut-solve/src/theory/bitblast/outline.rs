@@ -35,6 +35,7 @@ pub struct Outline {
     /// Atoms that compare twins with one and the same term, and those twins.
     pub alike: Vec<([AtomId; 2], [TermId; 2])>,
     /// Each term, with how far it is from an atom or a fault, and about the gates of its own operation.
+    /// Arithmetic on floats counts as further off, since it is so much harder.
     terms: Vec<(TermId, usize, usize)>,
     atoms: usize,
 }
@@ -46,7 +47,10 @@ impl Outline {
         outline.pair_atoms(atoms, analysis, own);
         outline.pair_terms(atoms);
         let sides = || own.iter().flat_map(|&atom| atoms[atom].kind.sides());
-        let mut depths: FxHashMap<TermId, usize> = sides().map(|side| (side, 0)).collect();
+        // What a miter comes to depends less on the terms just under it than on the fault.
+        let tops = outline.miters.iter().chain(outline.alike.iter().map(|it| &it.1)).flatten();
+        let mut depths: FxHashMap<TermId, usize> =
+            sides().map(|side| (side, 0)).chain(tops.map(|&top| (top, 2))).collect();
         let near = outline.twins.iter().flat_map(|(pair, twins)| pair.map(|term| (term, twins.height)));
         let mut lower =
             |term, depth: usize| *depths.entry(term).and_modify(|it| *it = depth.min(*it)).or_insert(depth);
@@ -54,7 +58,9 @@ impl Outline {
         for id in atoms.subterms(sides()).into_iter().rev() {
             let depth = lower(id, usize::MAX);
             atoms[id].operands().for_each(|operand| _ = lower(operand, depth + 1));
-            outline.terms.push((id, depth, gates(atoms, analysis, id)));
+            let is_dear = matches!(atoms.sort(id), Sort::Float(_))
+                && matches!(atoms[id], Term::Binary(op, ..) if !matches!(op, Arithmetic::Min | Arithmetic::Max));
+            outline.terms.push((id, if is_dear { 2 * depth + 4 } else { depth }, gates(atoms, analysis, id)));
         }
         outline
     }

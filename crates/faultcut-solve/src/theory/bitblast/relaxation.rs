@@ -76,8 +76,8 @@ pub struct Relaxation<'a> {
 }
 
 impl<'a> Relaxation<'a> {
-    /// One that blasts the terms down to `depth` from the atoms and the fault of `question`. At no depth, and at
-    /// `usize::MAX`, it serves other questions as well.
+    /// One that blasts the terms down to `depth` from the atoms and the fault of `question`. At `usize::MAX`,
+    /// it serves other questions as well.
     pub fn new(space: &Space<'a>, question: &Inquiry, depth: usize, stop: &Stop) -> Self {
         let mut words = LeafWords::new(&space.decision.inputs, space.atoms, space.analysis.clone());
         words.blasted = (depth < usize::MAX).then(|| question.outline.within(depth));
@@ -153,7 +153,7 @@ impl<'a> Relaxation<'a> {
                 self.logic.comparator.facts.push(met);
             }
         }
-        if let Some(open) = open.as_ref().filter(|_| space.is_listed(detail) || self.depth == 0) {
+        if let Some(open) = open.as_ref().filter(|_| space.is_listed(detail) || self.depth < usize::MAX) {
             let own: Vec<Lit> = component.signals.iter().map(|&at| self.signal(space, at)).collect();
             let valuations = component.cases.iter().map(|case| &case.signals).chain(open);
             self.logic.comparator.facts.push(one_of(&mut self.circuit, &own, valuations));

@@ -4,7 +4,7 @@
 //! out of account, since the ordinal of a NaN decides nothing.
 
 use dashu_int::IBig;
-use faultcut_logic::{Arithmetic, Atoms, Number, Sort, Term, TermId, Type, Unary};
+use faultcut_logic::{Arithmetic, Atoms, Number, Relation, Sort, Term, TermId, Type, Unary};
 
 use super::interval::Interval;
 use crate::theory::analysis::TermAnalysis;
@@ -86,7 +86,16 @@ impl TermRange {
                 Self::Int(test) if let Some(test) = test.single() => {
                     of(if test.is_zero() { otherwise } else { then }).clone()
                 }
-                _ => of(then).hull(of(otherwise)),
+                _ => {
+                    let [then, otherwise] = [(then, true), (otherwise, false)].map(|(branch, holds)| {
+                        let limit = limit(atoms, analysis, test, holds, branch);
+                        limit.map_or_else(
+                            || of(branch).clone(),
+                            |(op, limit)| of(branch).binary(op, of(limit), sort),
+                        )
+                    });
+                    then.hull(&otherwise)
+                }
             },
             Term::Trap if matches!(sort, Sort::Float(_)) => Self::Float([0.0; 2]),
             Term::Trap => Self::Int(Interval::point(0)),
@@ -153,4 +162,25 @@ impl TermRange {
         };
         Self::Float(floats.try_fold([f64::INFINITY, f64::NEG_INFINITY], widen).unwrap_or(ANY_FLOAT))
     }
+}
+
+/// If `test` compares `term` with a constant, as a clamp does: the one of `min` and `max` with that constant that
+/// leaves the term as it is where the test's value is `holds`.
+fn limit(
+    atoms: &Atoms,
+    analysis: &TermAnalysis,
+    test: TermId,
+    holds: bool,
+    term: TermId,
+) -> Option<(Arithmetic, TermId)> {
+    let Term::Compare(relation, left, right) = atoms[test] else { return None };
+    let is_left_less = match relation {
+        Relation::Less | Relation::LessOrEqual => holds,
+        Relation::Greater | Relation::GreaterOrEqual => !holds,
+        Relation::Equal | Relation::NotEqual => return None,
+    };
+    let (limit, is_less) = if term == left { (right, is_left_less) } else { (left, !is_left_less) };
+    let is_clamp =
+        [left, right].contains(&term) && analysis[limit].constant.is_some() && analysis[limit].is_number();
+    is_clamp.then_some((if is_less { Arithmetic::Min } else { Arithmetic::Max }, limit))
 }
