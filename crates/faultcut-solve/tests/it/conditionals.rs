@@ -46,12 +46,21 @@ impl Terms {
         (Relation::ALL[self.rng.usize(..6)], self.pick(is_truth), self.pick(is_truth))
     }
 
+    /// A conditional that compares one of its own branches with a constant.
+    fn clamp(&mut self, term: TermId, other: TermId) -> Term {
+        let (mut sides, mut branches) = ([term, self.numbers[self.rng.usize(2..5)]], [term, other]);
+        self.rng.shuffle(&mut sides);
+        self.rng.shuffle(&mut branches);
+        let test = self.atoms.comparison(Relation::ALL[self.rng.usize(..6)], sides[0], sides[1]);
+        Term::If(test, branches[0], branches[1])
+    }
+
     fn grow(&mut self) {
         let is_truth = self.rng.u8(..3) == 0;
         let sort = if is_truth { Sort::Int } else { self.sort };
         let [test, a, b] = [true, is_truth, is_truth].map(|is_truth| self.pick(is_truth));
         let operations = [Add, Subtract, Add, Multiply, Divide, Min, Max, Remainder, ShiftRight];
-        let term = match self.rng.u8(..12) {
+        let term = match self.rng.u8(..13) {
             0..4 => Term::If(test, a, b),
             4 => Term::If(test, a, self.atoms.add_term(Term::Trap, sort)),
             5 => Term::Named { name: "v".into(), index: None, value: a },
@@ -61,6 +70,7 @@ impl Terms {
             }
             6 if sort == Sort::Int => Term::Binary(Add, a, test),
             7 => Term::Unary(Unary::Negate, a),
+            8 => self.clamp(a, b),
             _ => Term::Binary(operations[self.rng.usize(..if sort == Sort::Int { 9 } else { 7 })], a, b),
         };
         if is_truth { &mut self.truths } else { &mut self.numbers }.push(self.atoms.add_term(term, sort));
