@@ -16,7 +16,7 @@ use crate::theory::{GATE_WORK, Goal, Inquiry, Relaxation, Space, Walk};
 /// The random tests that the samples start with, and the most work for them. Not critical.
 const FIRST_SAMPLES: usize = 256;
 const SAMPLE_WORK: u64 = 200_000_000;
-/// The steps of one walk. A new start does more than further steps would. Not critical.
+/// The steps of most walks. A new start usually does more than further steps would. Not critical.
 const STEPS: usize = 8;
 /// The walks before the first try at a proof. Not critical.
 const FIRST_WALKS: usize = 3;
@@ -201,21 +201,15 @@ impl<'a> ValueSearch<'a> {
         for depth in DEPTHS.into_iter().filter(is_worth).chain([usize::MAX]).take(tries) {
             let work = (GATE_WORK * question.gates(depth)) as u64;
             // Walking goes on for about as long as the next circuit would take to build.
-            let walks = |meter: &mut Meter| loop {
-                let found = self.walk(space, &mut walk, meter);
-                if found.is_some() || meter.is_spent() {
-                    return found;
-                }
-            };
             if depth != DEPTHS[0]
                 && whole > FEW_GATES
-                && let Some(test) = meter.lend((work / 2).min(meter.left() / 4), walks)
+                && let Some(test) = self.walk_for((work / 2).min(meter.left() / 4), space, &mut walk, meter)
             {
                 return Answer::Sat(test);
             } else if work > meter.left() {
                 break;
             }
-            let share = if depth == usize::MAX { meter.left() } else { work + (meter.left() - work) / 4 };
+            let share = work + (meter.left() - work) / 4 * if depth == usize::MAX { 3 } else { 1 };
             match meter.lend(share, |meter| self.solve(space, &question, depth, meter)) {
                 Answer::Unsat => return Answer::Unsat,
                 Answer::Sat(ref guess) if let Some(test) = confirmed(&mut walk, guess, meter) => {
@@ -224,7 +218,25 @@ impl<'a> ValueSearch<'a> {
                 _ => {}
             }
         }
-        Answer::Unknown
+        let rest = if let Patience::Full = patience { meter.left() / 2 } else { 0 };
+        self.walk_for(rest, space, &mut walk, meter).map_or(Answer::Unknown, Answer::Sat)
+    }
+
+    /// Walks until one succeeds or `work` is done.
+    fn walk_for(
+        &mut self,
+        work: u64,
+        space: &Space,
+        walk: &mut Walk,
+        meter: &mut Meter,
+    ) -> Option<Vec<Value>> {
+        meter.lend(work, |meter| {
+            let mut found = None;
+            while found.is_none() && !meter.is_spent() {
+                found = self.walk(space, walk, meter);
+            }
+            found
+        })
     }
 
     fn follow_paths(&mut self, space: &Space, goal: &Goal, meter: &mut Meter) -> Answer<Vec<Value>> {
@@ -249,7 +261,7 @@ impl<'a> ValueSearch<'a> {
         if self.rng.bool() {
             walk.scatter(&mut test, 2);
         }
-        walk.search(&mut test, STEPS, meter).then_some(test)
+        walk.search(&mut test, STEPS << self.rng.u8(..5).saturating_sub(2), meter).then_some(test)
     }
 
     fn solve(

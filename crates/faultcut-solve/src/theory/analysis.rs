@@ -94,10 +94,7 @@ impl TermAnalysis {
     fn facts(&self, inputs: &[Input], atoms: &Atoms, id: TermId) -> TermFacts {
         let (term, sort) = (&atoms[id], atoms.sort(id));
         let range = match *term {
-            Term::Input(input) => {
-                let ty = &inputs[input.index()].ty;
-                TermRange::of_input(ty, type_ends(ty).into())
-            }
+            Term::Input(input) => TermRange::of_integers(sort, type_ends(&inputs[input.index()].ty).into()),
             _ => TermRange::of_operation(atoms, self, id, |operand| &self[operand].range),
         };
         let constant = self.fold(term, sort);

@@ -4,7 +4,7 @@
 //! out of account, since the ordinal of a NaN decides nothing.
 
 use dashu_int::IBig;
-use faultcut_logic::{Arithmetic, Atoms, Number, Relation, Sort, Term, TermId, Type, Unary};
+use faultcut_logic::{Arithmetic, Atoms, Number, Relation, Sort, Term, TermId, Unary};
 
 use super::interval::Interval;
 use crate::theory::analysis::TermAnalysis;
@@ -29,7 +29,7 @@ impl Theory<'_> {
             terms.push(match self.atoms[id] {
                 Term::Input(input) => {
                     let input = self.skeleton.scope.input_position(input);
-                    TermRange::of_input(self.ty(input), ranges[input])
+                    TermRange::of_integers(self.atoms.sort(id), ranges[input])
                 }
                 _ => TermRange::of_operation(self.atoms, &self.analysis, id, |it| {
                     &terms[self.term_position(it)]
@@ -50,10 +50,10 @@ impl Theory<'_> {
 }
 
 impl TermRange {
-    /// That of an input whose integer or ordinal is within `range`.
-    pub fn of_input(ty: &Type, IntRange { low, high }: IntRange) -> Self {
-        match ty {
-            Type::Float(ty) => Self::Float([low, high].map(|end| FloatLayout(ty.format).at_ordinal(end))),
+    /// That of a term of `sort` whose integer or ordinal is within a range.
+    pub fn of_integers(sort: Sort, IntRange { low, high }: IntRange) -> Self {
+        match sort {
+            Sort::Float(format) => Self::Float([low, high].map(|end| FloatLayout(format).at_ordinal(end))),
             _ => Self::Int(Interval::new(low, high)),
         }
     }
@@ -141,7 +141,7 @@ impl TermRange {
         Self::around(ends.iter().map(|end| Number::unary(operation, end, sort)))
     }
 
-    fn binary(&self, operation: Arithmetic, other: &Self, sort: Sort) -> Self {
+    pub fn binary(&self, operation: Arithmetic, other: &Self, sort: Sort) -> Self {
         match (self, other, operation) {
             (Self::Int(left), Self::Int(right), _) => Self::Int(left.binary(operation, right)),
             (_, &Self::Float([low, high]), Arithmetic::Divide) if low <= 0.0 && high >= 0.0 => {

@@ -7,8 +7,8 @@ use faultcut_logic::{Arithmetic, Arithmetic::*, FloatFormat, Number, Relation, S
 use super::region::{Form, Link, Origin, Region};
 use crate::theory::analysis::TermFacts;
 use crate::theory::float_layout::FloatLayout;
-use crate::theory::linear::IntRange;
-use crate::theory::nonlinear::MAX_SHIFT;
+use crate::theory::linear::{GREATEST, IntRange};
+use crate::theory::nonlinear::{MAX_SHIFT, TermRange};
 
 /// A value, or a form that is an integer or the ordinal of a float that is not NaN.
 #[derive(Clone)]
@@ -40,6 +40,12 @@ impl Symbol {
             Self::Known(_) => None,
         }
         .ok_or(End::TooLarge)
+    }
+
+    /// As a form that compares as the value does.
+    fn ordinal(&self, sort: Sort) -> Result<Form, End> {
+        let layout = FloatLayout(if let Sort::Float(format) = sort { format } else { FloatFormat::F64 });
+        self.form(|value| layout.ordinal(value))
     }
 
     /// As a form that no other value has.
@@ -77,13 +83,42 @@ impl Region {
 
     /// A value of which nothing is known but its `origin`, and what the `facts` say of its term.
     pub fn opaque(&mut self, origin: Origin, facts: &TermFacts, sort: Sort) -> Result<Symbol, End> {
+        self.opaque_in(origin, facts, facts.range.integers(sort))
+    }
+
+    /// The same for an operation on two operands, whose ranges on this path may say more.
+    fn opaque_of(
+        &mut self,
+        op: Arithmetic,
+        sides: [&Symbol; 2],
+        sort: Sort,
+        facts: &TermFacts,
+    ) -> Result<Symbol, End> {
+        let origin = Origin::Binary(op, sort, [sides[0].key()?, sides[1].key()?]);
+        match sides.map(|side| self.extent(side, sort)) {
+            [Some(left), Some(right)] => {
+                self.opaque_in(origin, facts, left.binary(op, &right, sort).integers(sort))
+            }
+            _ => self.opaque(origin, facts, sort),
+        }
+    }
+
+    /// The range of a value that is not NaN, if it has two ends.
+    fn extent(&mut self, symbol: &Symbol, sort: Sort) -> Option<TermRange> {
+        let form = symbol.ordinal(sort).ok()?;
+        let IntRange { low, high } = self.range(&form.sum);
+        let end = |end: i128| (-GREATEST..=GREATEST).contains(&end).then(|| end + form.constant);
+        Some(TermRange::of_integers(sort, (end(low)?, end(high)?).into()))
+    }
+
+    fn opaque_in(&mut self, origin: Origin, facts: &TermFacts, range: IntRange) -> Result<Symbol, End> {
         if !facts.is_number() {
             let nan = self.variable(Origin::Nan(Box::new(origin.clone())), (0, 1).into(), None);
             if !self.reaches(&nan.times(-1).ok_or(End::TooLarge)?, 0)? {
                 return Ok(Symbol::Known(Number::Float(f64::NAN)));
             }
         }
-        Ok(Symbol::Form(self.variable(origin, facts.range.integers(sort), None)))
+        Ok(Symbol::Form(self.variable(origin, range, None)))
     }
 
     /// Whether `relation` holds between two values of `sort`.
@@ -93,9 +128,7 @@ impl Region {
             _ if sides.iter().any(|side| side.is_nan()) => return Ok(relation.holds(None)),
             _ => {}
         }
-        let layout = FloatLayout(if let Sort::Float(format) = sort { format } else { FloatFormat::F64 });
-        let [left, right] = sides.map(|side| side.form(|value| layout.ordinal(value)));
-        let difference = left?.minus(&right?);
+        let difference = sides[0].ordinal(sort)?.minus(&sides[1].ordinal(sort)?);
         let [less, equal, greater] =
             [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|it| relation.holds(Some(it)));
         Ok(match () {
@@ -150,7 +183,7 @@ impl Region {
             return Ok(sides[usize::from(sides[0].is_nan() || self.compare(relation, sides, sort)?)].clone());
         }
         let forms = [sides[0].key()?, sides[1].key()?];
-        let Sort::Float(format) = sort else { return self.integer(op, forms, facts) };
+        let Sort::Float(format) = sort else { return self.integer(op, sides, facts) };
         let origin = Origin::Binary(op, sort, forms.clone());
         match sides.map(Symbol::ordinary) {
             _ if sides.iter().any(|side| side.is_nan()) => Ok(Symbol::Known(Number::Float(f64::NAN))),
@@ -161,12 +194,12 @@ impl Region {
             [Some(left), _] if op != Divide => {
                 Ok(self.linked(origin, &forms[1], [format; 2], move |it| Number::binary(op, &left, it, sort)))
             }
-            _ => self.opaque(origin, facts, sort),
+            _ => self.opaque_of(op, sides, sort, facts),
         }
     }
 
-    fn integer(&mut self, op: Arithmetic, forms: [Form; 2], facts: &TermFacts) -> Result<Symbol, End> {
-        let [left, right] = &forms;
+    fn integer(&mut self, op: Arithmetic, sides: [&Symbol; 2], facts: &TermFacts) -> Result<Symbol, End> {
+        let [left, right] = &[sides[0].key()?, sides[1].key()?];
         let traps = match op {
             Divide | Remainder => self.reaches(right, 0)? && !self.reaches(right, 1)?,
             ShiftLeft | ShiftRight => {
@@ -190,7 +223,13 @@ impl Region {
                     _ => left.plus(-sign * divisor.abs(), &size),
                 })
             }
-            _ => return self.opaque(Origin::Binary(op, Sort::Int, forms), facts, Sort::Int),
+            _ => {
+                // The sign of a product or quotient is known once those of its operands are.
+                for form in [left, right].into_iter().filter(|_| matches!(op, Multiply | Divide)) {
+                    self.reaches(form, 0)?;
+                }
+                return self.opaque_of(op, sides, Sort::Int, facts);
+            }
         })
     }
 
