@@ -158,7 +158,7 @@ impl<W: Write> Writer<SuiteReport> for Code<W> {
         let outputs = head.outputs.iter().filter(|_| !is_true_or_false(&head.outputs)).map(|output| {
             let name = output.name.as_ref().unwrap_or(&head.name);
             let [expected, actual] = ["expected", "out"].map(|prefix| taken.fresh(&prefixed(prefix, name)));
-            Checked { name, ty: &output.ty, expected, actual }
+            Checked { name: output.name.as_deref().unwrap_or("result"), ty: &output.ty, expected, actual }
         });
         let case = Case { report, harness: &self.harness, call, name, variables, outputs: outputs.collect() };
         let (remarks, test) = (case.remarks(self.syntax), self.syntax.test(&case));

@@ -136,7 +136,8 @@ fn size(size: &SizeReport) -> String {
     } else if size.share == 0.0 {
         format!("too small to estimate (none of {inputs} random inputs)")
     } else {
-        format!("about {percent} ({detecting} of {inputs} random inputs)")
+        let about = if percent.starts_with("over") { "" } else { "about " };
+        format!("{about}{percent} ({detecting} of {inputs} random inputs)")
     }
 }
 

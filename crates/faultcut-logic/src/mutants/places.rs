@@ -123,7 +123,9 @@ impl Place {
     pub fn words(self, decision: &Decision) -> String {
         let Some(name) = self.name(decision) else { return String::new() };
         let (kind, whose) = match self.statement {
-            Statement::Rule(id) => ("rule ", decision.graph[id].owner.map(|at| &decision.graph.definitions[at].name)),
+            Statement::Rule(id) => {
+                ("rule ", decision.graph[id].owner.map(|at| &decision.graph.definitions[at].name))
+            }
             _ => ("", None),
         };
         let whose = whose.map_or(String::new(), |name| format!(" of {}", quoted(&quote_name(name))));

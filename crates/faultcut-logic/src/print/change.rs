@@ -16,14 +16,17 @@ const ENDS: usize = 5;
 
 impl Catalogue {
     /// The mutant in the specification language: the whole decision if that is one expression, and else the
-    /// condition or value that it changes, after the name of its statement.
+    /// condition or value that it changes, after the name of its statement. What surrounds a condition is `…`.
     pub fn mutant_text(&self, decision: &Decision, id: MutantId) -> String {
         let (mutant, printer) = (self.get(id), self.printer(decision));
         let (tree, at) = (self.tree(mutant.tree), self.tree(mutant.tree).tree_of(mutant.site));
         let (place, text) = match (self.value_fault(id), self.own_miter(decision, id)) {
             (Some(&ValueFault { place, statement: Some(term), .. }), _) => (place, printer.value(term)),
             (_, Some(own)) => (own.0, own.1[1].clone()),
-            _ => (tree.places[at], printer.view(&View::mutated(tree, &mutant), tree.roots[at].node)),
+            _ => {
+                let text = printer.view(&View::mutated(tree, &mutant), tree.roots[at].node);
+                (tree.places[at], if tree.roots[at].flipped.is_some() { format!("… {text} …") } else { text })
+            }
         };
         place.name(decision).map_or(text.clone(), |name| format!("{name}: {text}"))
     }
