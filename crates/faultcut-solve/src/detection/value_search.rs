@@ -1,7 +1,7 @@
 //! Questions about a domain whose cases are not all known, so that an answer must come with values.
 //!
-//! The cheapest means go first. Most questions are answered by a sample or a short walk, and most of the rest are
-//! refuted with little of their arithmetic. Only what is left is bit-blasted whole.
+//! The cheapest means go first. Most questions are answered by a sample or a short walk. Most of the rest are
+//! refuted along their paths, or with little of their arithmetic. Only what is left is bit-blasted whole.
 
 use fastrand::Rng;
 use faultcut_logic::Value;
@@ -13,21 +13,22 @@ use crate::budget::{Budget, Effort, Meter};
 use crate::circuit::{Answer, Circuit, Lit, Point};
 use crate::theory::{GATE_WORK, Goal, Inquiry, Relaxation, Space, Walk};
 
-/// The random tests that the samples start with, and the most work for them. Not critical.
+/// The random tests that the samples start with, and the most work for them.
 const FIRST_SAMPLES: usize = 256;
 const SAMPLE_WORK: u64 = 200_000_000;
-/// The steps of most walks. A new start usually does more than further steps would. Not critical.
+/// The steps of most walks. A new start usually does more than further steps would.
 const STEPS: usize = 8;
-/// The walks before the first try at a proof. Not critical.
+/// The walks before the first try at a proof.
 const FIRST_WALKS: usize = 3;
-/// The depths to which a large question is blasted, before it is blasted whole. Not critical.
+/// The depths to which a large question is blasted, before it is blasted whole.
 const DEPTHS: [usize; 3] = [4, 10, 30];
 /// A question of fewer gates is blasted whole at once, and a solver of fewer is never renewed.
 const FEW_GATES: usize = 10_000;
 /// The work for making the values of one solution simpler. A suite's own tests get more in the end.
 const SIMPLIFY_WORK: u64 = 1_000_000;
-
-/// The work for following the paths of one question: at first, and however often there were too many. Not critical.
+/// The work for a first try by SAT where all is linear: a few hundred conflicts.
+const QUICK_WORK: u64 = 5_000_000;
+/// The work for following the paths of one question: at first, and however often there were too many.
 const PATH_WORK: [u64; 2] = [100_000_000, 600_000];
 /// However many questions have failed, an easy one must still get its answer.
 const LEAST_WORK: u64 = 2_000_000;
@@ -180,11 +181,24 @@ impl<'a> ValueSearch<'a> {
         patience: Patience,
         meter: &mut Meter,
     ) -> Answer<Vec<Value>> {
+        let mut guess = Answer::Unknown;
+        // Sums alone are mostly easy for SAT, which also learns from the logic around them as paths do not.
+        if space.is_linear() {
+            let question = Inquiry::new(space, circuit, lits);
+            guess = meter.lend(QUICK_WORK.min(meter.left() / 2), |meter| {
+                self.solve(space, &question, usize::MAX, meter)
+            });
+            if guess == Answer::Unsat {
+                return guess;
+            }
+        }
         let goal = Goal::new(space, circuit, lits);
-        let guess = self.follow_paths(space, &goal, meter);
+        if guess == Answer::Unknown {
+            guess = self.follow_paths(space, &goal, meter);
+        }
         if guess == Answer::Unsat {
             self.core = lits.to_vec();
-            return Answer::Unsat;
+            return guess;
         }
         let mut walk = Walk::new(space, goal);
         walk.rng = self.rng.fork();

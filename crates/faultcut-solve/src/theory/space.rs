@@ -180,6 +180,13 @@ impl<'a> Space<'a> {
         self.numeric_components().any(|component| !component.complete)
     }
 
+    /// Whether every component that is not complete is linear.
+    pub fn is_linear(&self) -> bool {
+        self.details
+            .iter()
+            .all(|detail| self.components[detail.component].complete || detail.theory.is_linear())
+    }
+
     /// Whether a component's cases can stand for its arithmetic.
     pub(super) fn is_listed(&self, detail: &ComponentDetail) -> bool {
         self.components[detail.component].complete && !detail.theory.is_boolean()

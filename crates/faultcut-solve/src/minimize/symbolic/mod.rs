@@ -39,7 +39,7 @@ const LEAST_PART: u64 = 32;
 const STEEP_WORK: u64 = 480_000;
 /// See [`work`]. It is linear so that the largest decisions still end in seconds.
 const ATOM_WORK: u64 = 12_000_000;
-/// The work for covering with samples, which need not be the best that they allow. Not critical.
+/// The work for covering with samples, which need not be the best that they allow.
 const SAMPLE_WORK: u64 = 30_000_000;
 
 /// Early rounds close the easy pieces cheaply; later ones start from what local search has learned.

@@ -17,7 +17,7 @@ use crate::theory::space::{ComponentDetail, Space};
 
 /// About the work of building one gate and giving it to the solver.
 pub const GATE_WORK: usize = 600;
-/// A restricted attempt proves little, so it gets one part in so many of the conflicts. Not critical.
+/// A restricted attempt proves little, so it gets one part in so many of the conflicts.
 const RESTRICTED_PART: u32 = 8;
 
 /// Some conditions on the signals, with what they depend on.

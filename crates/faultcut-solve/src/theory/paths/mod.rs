@@ -173,7 +173,9 @@ impl PathSearch<'_> {
             _ if let (Some(constant), false) = (&facts.constant, facts.may_trap) => {
                 Ok(Symbol::Known(constant.clone()))
             }
-            Term::Input(input) => Ok(self.region.opaque(Origin::Input(input), facts, atoms.sort(id))?),
+            Term::Input(input) => {
+                Ok(self.region.opaque(Origin::Input(input), facts, facts.range.integers(atoms.sort(id)))?)
+            }
             Term::Unary(op, operand) => self.apply([operand], |region, [operand], sort| {
                 region.unary(op, operand, [sort, atoms.sort(id)], facts)
             }),

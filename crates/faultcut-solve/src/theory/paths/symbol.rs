@@ -81,25 +81,11 @@ impl Region {
         }
     }
 
-    /// A value of which nothing is known but its `origin`, and what the `facts` say of its term.
-    pub fn opaque(&mut self, origin: Origin, facts: &TermFacts, sort: Sort) -> Result<Symbol, End> {
-        self.opaque_in(origin, facts, facts.range.integers(sort))
-    }
-
-    /// The same for an operation on two operands, whose ranges on this path may say more.
-    fn opaque_of(
-        &mut self,
-        op: Arithmetic,
-        sides: [&Symbol; 2],
-        sort: Sort,
-        facts: &TermFacts,
-    ) -> Result<Symbol, End> {
-        let origin = Origin::Binary(op, sort, [sides[0].key()?, sides[1].key()?]);
+    /// The range of an operation's result, by those that its operands have on this path or else by its `facts`.
+    fn result(&mut self, op: Arithmetic, sides: [&Symbol; 2], sort: Sort, facts: &TermFacts) -> IntRange {
         match sides.map(|side| self.extent(side, sort)) {
-            [Some(left), Some(right)] => {
-                self.opaque_in(origin, facts, left.binary(op, &right, sort).integers(sort))
-            }
-            _ => self.opaque(origin, facts, sort),
+            [Some(left), Some(right)] => left.binary(op, &right, sort).integers(sort),
+            _ => facts.range.integers(sort),
         }
     }
 
@@ -111,7 +97,8 @@ impl Region {
         Some(TermRange::of_integers(sort, (end(low)?, end(high)?).into()))
     }
 
-    fn opaque_in(&mut self, origin: Origin, facts: &TermFacts, range: IntRange) -> Result<Symbol, End> {
+    /// A value of which nothing is known but its `origin`, its `range`, and whether the `facts` let it be NaN.
+    pub fn opaque(&mut self, origin: Origin, facts: &TermFacts, range: IntRange) -> Result<Symbol, End> {
         if !facts.is_number() {
             let nan = self.variable(Origin::Nan(Box::new(origin.clone())), (0, 1).into(), None);
             if !self.reaches(&nan.times(-1).ok_or(End::TooLarge)?, 0)? {
@@ -165,7 +152,7 @@ impl Region {
             (_, [Sort::Float(from), Sort::Float(to)]) => {
                 Ok(self.linked(origin, form, [from, to], move |it| Number::unary(op, it, sorts[1])))
             }
-            _ => self.opaque(origin, facts, sorts[1]),
+            _ => self.opaque(origin, facts, facts.range.integers(sorts[1])),
         }
     }
 
@@ -194,7 +181,10 @@ impl Region {
             [Some(left), _] if op != Divide => {
                 Ok(self.linked(origin, &forms[1], [format; 2], move |it| Number::binary(op, &left, it, sort)))
             }
-            _ => self.opaque_of(op, sides, sort, facts),
+            _ => {
+                let range = self.result(op, sides, sort, facts);
+                self.opaque(origin, facts, range)
+            }
         }
     }
 
@@ -228,7 +218,12 @@ impl Region {
                 for form in [left, right].into_iter().filter(|_| matches!(op, Multiply | Divide)) {
                     self.reaches(form, 0)?;
                 }
-                return self.opaque_of(op, sides, Sort::Int, facts);
+                let range = self.result(op, sides, Sort::Int, facts);
+                return self.opaque(
+                    Origin::Binary(op, Sort::Int, [left.clone(), right.clone()]),
+                    facts,
+                    range,
+                );
             }
         })
     }

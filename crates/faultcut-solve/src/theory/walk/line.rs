@@ -7,9 +7,9 @@ use crate::theory::linear::IntRange;
 use crate::theory::simple_values::{finite_range, number_of, simplest, value_of};
 use crate::theory::step::Step;
 
-/// What a stride is multiplied by where there is no slope to follow. Not critical.
+/// What a stride is multiplied by where there is no slope to follow.
 const GALLOP: i128 = 8;
-/// The tries at interpolation, which is exact on a straight stretch, before plain bisection. Not critical.
+/// The tries at interpolation, which is exact on a straight stretch, before plain bisection.
 const INTERPOLATIONS: usize = 4;
 /// A longer line has no written range to speak of, so a random value keeps near its simple end.
 const WIDEST: i128 = 1 << 30;

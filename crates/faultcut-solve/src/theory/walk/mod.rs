@@ -23,7 +23,7 @@ use line::{Line, Probe};
 
 /// About the work of evaluating one term.
 const TERM_WORK: usize = 20;
-/// The inputs that may fail to bring a comparison nearer to turning, before a step gives up. Not critical.
+/// The inputs that may fail to bring a comparison nearer to turning, before a step gives up.
 const MOST_IDLE: usize = 3;
 
 /// What moving one input did for a comparison.

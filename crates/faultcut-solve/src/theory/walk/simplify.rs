@@ -6,9 +6,9 @@ use super::Walk;
 use crate::budget::Meter;
 use crate::theory::simple_values::{complexity, roundings};
 
-/// The steps in which other inputs may make up for one that is rounded. Not critical.
+/// The steps in which other inputs may make up for one that is rounded.
 const STEPS: usize = 3;
-/// The random starts in search of values that are on their steps. Not critical.
+/// The random starts in search of values that are on their steps.
 const RESTARTS: usize = 400;
 
 impl Walk<'_> {
