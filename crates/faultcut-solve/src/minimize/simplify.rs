@@ -88,6 +88,8 @@ impl TestSimplifier<'_> {
             let mut lits: Vec<Lit> = self.essential.iter().flat_map(|it| [it.guard, it.signal]).collect();
             lits.push(conditions.domain());
             lits.dedup();
+            space.solve_again(self.values);
+            meter.spend(10 * space.evaluation_work());
             Walk::new(space, Goal::new(space, &conditions.circuit, &lits)).simplify(
                 &inputs,
                 self.values,

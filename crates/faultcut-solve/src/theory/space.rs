@@ -11,6 +11,7 @@ use super::analysis::TermAnalysis;
 use super::bitblast::BitblastSolver;
 use super::component::Theory;
 use super::enumerate::enumerate_cases;
+use super::evaluate::ComponentEvaluator;
 use super::goal::Goal;
 use super::scope::{Scope, independent_scopes};
 use super::simple_values::{finite_range, is_off_step, simplest_of, value_of};
@@ -196,6 +197,18 @@ impl<'a> Space<'a> {
     pub fn numeric_components(&self) -> impl Iterator<Item = &Component> {
         let numeric = self.details.iter().filter(|detail| !detail.theory.is_boolean());
         numeric.map(|detail| &self.components[detail.component])
+    }
+
+    /// Gives the linear components that are not complete the simplest values with the signals that `test` has. A
+    /// walk cannot, where many inputs must move together.
+    pub fn solve_again(&self, test: &mut [Value]) {
+        for ComponentDetail { component, theory, .. } in &self.details {
+            let component = &self.components[*component];
+            if !component.complete && theory.is_linear() && !theory.is_boolean() {
+                let values = ComponentEvaluator::new(theory).simplify(component.values_in(test));
+                component.inputs.iter().zip(values).for_each(|(input, value)| test[input.index()] = value);
+            }
+        }
     }
 
     /// Whether `test` has one of `inputs` off its declared step.
