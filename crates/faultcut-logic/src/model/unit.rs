@@ -18,11 +18,16 @@ impl Unit {
                 let (whole, fraction) = digits.split_at(digits.len() - usize::from(places));
                 format!("{}{whole}.{fraction}", if count < 0 { "-" } else { "" })
             }
-            Self::Date if (Self::DATES.0..=Self::DATES.1).contains(&count) => {
-                (EPOCH + SignedDuration::from_hours(24 * count as i64)).to_string()
-            }
+            Self::Date if let Some(date) = date(count) => date.to_string(),
             _ => count.to_string(),
         }
+    }
+
+    /// The days on which the year of `day` starts, and the next year, and then the same for its month.
+    pub fn starts_around(day: i128) -> Option<[i128; 4]> {
+        let date = date(day)?;
+        let [year, month] = [date.first_of_year(), date.first_of_month()].map(days);
+        Some([year, days(date.last_of_year()) + 1, month, days(date.last_of_month()) + 1])
     }
 
     /// How many of this unit `text` is, if that is exactly so. A number is plain digits with a sign and a point,
@@ -32,8 +37,7 @@ impl Unit {
             Self::One => 0,
             Self::Decimal(places) => places.into(),
             Self::Date => {
-                let days = text.parse::<Date>().ok()?.duration_since(EPOCH).as_hours() / 24;
-                return Some(days.into()).filter(|&days| self.spell(days) == text);
+                return Some(days(text.parse().ok()?)).filter(|&days| self.spell(days) == text);
             }
         };
         let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
@@ -43,4 +47,13 @@ impl Unit {
         let padding = if whole.ends_with(|c: char| c.is_ascii_digit()) { "" } else { "0" };
         format!("{whole}{padding}{fraction:0<places$}").parse().ok()
     }
+}
+
+fn date(days: i128) -> Option<Date> {
+    let is_date = (Unit::DATES.0..=Unit::DATES.1).contains(&days);
+    is_date.then(|| EPOCH + SignedDuration::from_hours(24 * days as i64))
+}
+
+fn days(date: Date) -> i128 {
+    (date.duration_since(EPOCH).as_hours() / 24).into()
 }

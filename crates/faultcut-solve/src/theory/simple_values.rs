@@ -1,7 +1,7 @@
 //! What makes a value simple to read: being on its declared step, then few significant digits, then a small
-//! size, then no minus sign.
+//! size, then no minus sign. A date is simple if it starts a year or a month.
 
-use faultcut_logic::{Type, Value};
+use faultcut_logic::{IntType, Type, Unit, Value};
 
 use super::float_layout::{FloatLayout, finite_ordinals, type_ends};
 use super::linear::IntRange;
@@ -33,7 +33,15 @@ pub fn finite_range(ty: &Type) -> IntRange {
 
 /// The integer or ordinal of the simplest value of a type within `range`.
 pub fn simplest_of(ty: &Type, range: IntRange) -> i128 {
-    let Type::Float(float) = ty else { return simplest(range, None) };
+    let float = match ty {
+        Type::Float(float) => float,
+        Type::Int(IntType { unit: Unit::Date, .. }) => {
+            let nearest = range.low.max(range.high.min(0));
+            let mut starts = Unit::starts_around(nearest).into_iter().flatten();
+            return starts.find(|&day| range.contains(day)).unwrap_or(nearest);
+        }
+        _ => return simplest(range, None),
+    };
     let layout = FloatLayout(float.format);
     let shortest = simplest(range, Some(layout));
     let Some(step) = Step::of(ty).filter(|_| is_off_step(value_of(ty, shortest), ty)) else {
@@ -114,6 +122,10 @@ pub fn complexity(value: Value, ty: &Type) -> u32 {
         (Value::Bool(value), _) => value.into(),
         (Value::Int(0), _) => 0,
         (Value::Int(position), Type::Enum(..) | Type::Text(_)) => position.min(9) as u32,
+        (Value::Int(day), Type::Int(IntType { unit: Unit::Date, .. })) => {
+            let start = Unit::starts_around(day).into_iter().flatten().position(|start| start == day);
+            10 + 50 * start.unwrap_or(4) as u32
+        }
         (Value::Int(number), _) => {
             let size = number.unsigned_abs();
             of_digits(size, size.ilog10()) + MINUS * u32::from(number < 0)

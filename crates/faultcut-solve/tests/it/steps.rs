@@ -1,6 +1,6 @@
 //! Values stay on a declared step wherever one there does the job.
 
-use faultcut_logic::{Catalogue, Decision, FaultSet, Suite, Type, Value, Verdict, replay};
+use faultcut_logic::{Catalogue, Decision, FaultSet, Suite, Type, Unit, Value, Verdict, replay};
 use faultcut_solve::{Budget, generate};
 
 fn suite(decision: &Decision) -> Suite {
@@ -45,4 +45,18 @@ fn values_stay_on_their_steps_and_the_suite_stays_minimal() {
 fn a_value_leaves_its_step_where_no_other_shows_a_fault() {
     let decision = Decision::parse("var x: f64 in 0.0..=9.0 step 0.5; x >= 3.2").unwrap();
     assert_eq!(off_step(&decision, &suite(&decision)), [3.2]);
+}
+
+#[test]
+fn a_date_that_is_on_no_boundary_starts_a_year_or_a_month() {
+    for (range, limit, expected) in [
+        ("2019-06-15..=2030-12-31", "2024-04-13", ["2020-01-01", "2024-04-12", "2024-04-13", "2025-01-01"]),
+        ("1949-02-10..=1949-11-20", "1949-04-08", ["1949-04-01", "1949-04-07", "1949-04-08", "1949-11-01"]),
+    ] {
+        let decision = Decision::parse(&format!("var day: date in {range}; day < {limit} && p")).unwrap();
+        for test in suite(&decision).tests {
+            let Value::Int(day) = test.values[0] else { panic!() };
+            assert!(expected.contains(&&*Unit::Date.spell(day)), "{}", Unit::Date.spell(day));
+        }
+    }
 }
