@@ -34,8 +34,8 @@ const FAILURES: [&str; 10] = [
     ": half: expected",
     ": most: expected",
     ": %s {\"}\\: expected",
-    ": word: expected",
-    ": rate: expected",
+    "word-1: result: expected",
+    ": result: expected",
     ": high: expected",
 ];
 
@@ -111,7 +111,7 @@ fn c_with_a_header_neither_cuts_a_result_short_nor_needs_its_enum_to_be_an_int()
     folder.run(&["generate", "a.spec", "-o", "t.c", "--import", "own.h"]).says(0, &[]);
     let header = "enum mode { OFF = 4, ON = 9 };\nstatic enum mode flip(enum mode m) { return m == ON ? OFF : ON; }\n\
                   static long long count(int a) { return a ? 1 : @; }\n";
-    for (two, status, said) in [("2", 0, "0 failed"), ("4294967298", 1, "count: expected 2, got 4294967298")]
+    for (two, status, said) in [("2", 0, "0 failed"), ("4294967298", 1, "result: expected 2, got 4294967298")]
     {
         run(folder.write("own.h", header.replace('@', two)), &["cc", "-Wall", "-Wextra", "-Werror", "t.c"])
             .says(0, &[]);
