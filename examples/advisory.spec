@@ -1,31 +1,29 @@
-# Whether an aircraft is told to climb or to descend, to keep clear of an intruder.
-# It is after the resolution logic of a collision avoidance system. Heights are in feet.
+# What a train's speed supervision tells the driver: nothing, a warning, or that the brakes apply.
+# It is made up for this example.
 
-var confident, reports_valid, climb_inhibited: bool
-var own_altitude, other_altitude: int in 0..=50000
-var own_rate: int in 0..=6000               # feet a minute
-var separation: int in 0..=5000             # the present vertical distance
-var up_gap, down_gap: int in 0..=2000       # the distance to expect after a climb, and after a descent
-var layer: int in 0..=3                     # the band of altitude
-var other_intent: enum { NONE, NO_CLIMB, NO_DESCENT }
-var other_kind: enum { EQUIPPED = 1, OTHER = 2 }
+var supervised, brake_held, rails_slippery: bool
+var speed, line_limit, target_speed: int in 0..=320    # km/h
+var to_target: int in 0..=8000                         # metres to where the target speed starts
+var gradient: int in -40..=40                          # per mille, uphill
+var silence: int in 0..=120                            # seconds since the last radio message
+var load: int in 0..=3                                 # the class of weight
+var mode: enum { SHUNTING, ON_SIGHT, FULL }
+var signal: enum { CLEAR = 1, CAUTION = 2, DANGER = 4 }
 
-const SAFE_GAP = [400, 500, 640, 740]
+const BRAKING_DISTANCE = [900, 1150, 1400, 1800]
 
-let enabled = confident && own_rate <= 600 && separation > 600
-let equipped = other_kind == EQUIPPED
-let intent_unknown = reports_valid && other_intent == NONE
-let safe_gap = SAFE_GAP[layer]
-let biased_up_gap = if climb_inhibited then up_gap + 100 else up_gap
-let prefers_up = biased_up_gap > down_gap
-let below = own_altitude < other_altitude
-let above = other_altitude < own_altitude
-let may_climb = if prefers_up then !below || down_gap < safe_gap
-    else above && separation >= 300 && up_gap >= safe_gap
-let may_descend = if prefers_up then below && separation >= 300 && down_gap >= safe_gap
-    else !above || up_gap >= safe_gap
+let ceiling = if mode == FULL then line_limit else min(line_limit, 40)
+let excess = speed - ceiling
+let downhill = gradient < -10
+let allowance = if rails_slippery || downhill then 350 else 0
+let needed = BRAKING_DISTANCE[load] + allowance
+let restricted = signal != CLEAR && speed > target_speed
+let too_near = restricted && to_target < needed
+let near = restricted && to_target < needed + 500
+let cut_off = mode == FULL && silence >= 45
+let passing_danger = signal == DANGER && to_target == 0 && mode != SHUNTING
 
-advisory: if !(enabled && (!equipped || intent_unknown)) then "UNRESOLVED"
-    else if may_climb && below then "CLIMB"
-    else if may_descend && above then "DESCEND"
-    else "UNRESOLVED"
+advisory: if !supervised then "NONE"
+    else if passing_danger || excess > 15 || too_near && !brake_held then "BRAKE"
+    else if excess > 4 || near || cut_off then "WARN"
+    else "NONE"
