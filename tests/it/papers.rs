@@ -27,6 +27,14 @@ fn the_twenty_tcas_decisions_get_681_tests_and_every_suite_is_proven_minimal() {
 }
 
 #[test]
+fn the_advisory_example_is_decided_and_within_two_tests_of_its_bound() {
+    let report = faultcut(&["generate", "examples/advisory.spec", "--format", "json"]).says(0, &[]).json();
+    let suite = &report["decisions"][0];
+    assert_eq!((list(&suite["inputs"]).len(), &suite["mutants"]["undecided"]), (12, &0.into()));
+    assert!(list(&suite["tests"]).len() as u64 <= suite["lower_bound"].as_u64().unwrap() + 2);
+}
+
+#[test]
 fn s1_has_the_papers_sets() {
     let points = report("explain", S1, &["--points"])["points"].take();
     let number = |point: &Value| u8::from_str_radix(point.as_str().unwrap(), 2).unwrap();
@@ -46,6 +54,14 @@ fn s1_has_the_papers_sets() {
     ]);
     assert_eq!(Value::from_iter(sets), right);
     faultcut(&["explain", "-e", S1, "--points"]).says(0, &["{2, 10, 26}", "`a`, `b`, `c`, `d`, `e`"]);
+}
+
+#[test]
+fn the_advisory_example_is_decided_and_within_two_tests_of_its_bound() {
+    let report = faultcut(&["generate", "examples/advisory.spec", "--format", "json"]).says(0, &[]).json();
+    let suite = &report["decisions"][0];
+    assert_eq!((list(&suite["inputs"]).len(), &suite["mutants"]["undecided"]), (12, &0.into()));
+    assert!(list(&suite["tests"]).len() as u64 <= suite["lower_bound"].as_u64().unwrap() + 2);
 }
 
 #[test]

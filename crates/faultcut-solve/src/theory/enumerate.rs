@@ -2,7 +2,7 @@
 //!
 //! A search over the axes gives an over-approximation: the valuations that linear reasoning cannot rule out.
 //! In a linear component it also finds their values; in any other, a [`Sampler`] does. What is left open goes
-//! to SAT. The list is complete once nothing is open, or once the samples have stood for every value.
+//! to SAT, if it is little. The list is complete once nothing is open, or once the samples have stood for every value.
 
 use fastrand::Rng;
 use faultcut_logic::Value;

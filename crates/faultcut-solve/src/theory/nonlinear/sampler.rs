@@ -25,6 +25,9 @@ const QUICK_SAMPLES: usize = 300;
 const MOST_LINES: usize = 32;
 /// It finds this many stretches on each side of zero, since a remainder has them without end. Not critical.
 const MOST_STRETCHES: usize = 12;
+/// If more valuations are left after bisection, the domain stays open. They are mostly combinations of mutants that
+/// no question is about: settling them all made a C++ tree four times slower, for the same suite sizes and bounds.
+const MOST_OPEN: usize = 16;
 
 pub struct Sampler<'s, 'c> {
     enumerator: &'s mut Enumerator<'c>,
@@ -71,7 +74,9 @@ impl<'s, 'c> Sampler<'s, 'c> {
             self.sample(QUICK_SAMPLES);
             self.bisect();
         }
-        if self.has_open() {
+        if !self.is_exact && self.open() > MOST_OPEN {
+            return;
+        } else if self.open() > 0 {
             let solver = BitblastSolver::new(self.theory, self.enumerator.budget);
             // The larger the circuit, the more samples are cheaper than asking about it.
             self.sample(solver.gates().min(MOST_SAMPLES));
@@ -80,9 +85,9 @@ impl<'s, 'c> Sampler<'s, 'c> {
         self.sample(MOST_SAMPLES);
     }
 
-    /// Whether some valuations of the over-approximation are not yet found.
-    fn has_open(&self) -> bool {
-        self.enumerator.found.open.as_ref().is_some_and(|open| !open.is_empty())
+    /// How many valuations of the over-approximation are not yet found.
+    fn open(&self) -> usize {
+        self.enumerator.found.open.as_ref().map_or(0, |open| open.len())
     }
 
     /// Where nothing bounds the cases, samples are worth having only if they can stand for every value.
@@ -126,7 +131,7 @@ impl<'s, 'c> Sampler<'s, 'c> {
         for (start, input) in self.lines() {
             let IntRange { low, high } = theory.finite_range(input);
             for side in [IntRange { low: low.max(0), high }, IntRange { low, high: high.min(-1) }] {
-                if !self.has_open() || self.meter.is_spent() {
+                if self.open() == 0 || self.meter.is_spent() {
                     return;
                 }
                 self.values.clone_from(&start);
