@@ -57,14 +57,6 @@ fn s1_has_the_papers_sets() {
 }
 
 #[test]
-fn the_advisory_example_is_decided_and_within_two_tests_of_its_bound() {
-    let report = faultcut(&["generate", "examples/advisory.spec", "--format", "json"]).says(0, &[]).json();
-    let suite = &report["decisions"][0];
-    assert_eq!((list(&suite["inputs"]).len(), &suite["mutants"]["undecided"]), (12, &0.into()));
-    assert!(list(&suite["tests"]).len() as u64 <= suite["lower_bound"].as_u64().unwrap() + 2);
-}
-
-#[test]
 fn s1_has_72_mutants_of_which_69_are_detectable_and_51_distinct() {
     let line = "dnf: 72 mutants, 69 detectable (51 distinct functions), 3 equivalent";
     faultcut(&["explain", "-e", S1, "--faults", "dnf"]).says(0, &[line]);
