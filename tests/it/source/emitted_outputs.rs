@@ -34,7 +34,7 @@ const FAILURES: [&str; 10] = [
     ": half: expected",
     ": most: expected",
     ": %s {\"}\\: expected",
-    "word-1: result: expected",
+    ": result: expected",
     ": result: expected",
     ": high: expected",
 ];
