@@ -3,7 +3,7 @@
 //! A small domain is listed and the answer read off its truth tables. Any other goes to SAT on the
 //! signals or, if it is *open* in that some cases of its numbers are not known, to a search for values.
 
-use faultcut_logic::{Catalogue, Decision};
+use faultcut_logic::{Catalogue, Decision, FaultSet};
 use rustc_hash::FxHashMap;
 
 use super::abstraction::Abstraction;
@@ -19,6 +19,9 @@ use crate::theory::{Space, TheoryConstraint, list_domain};
 /// Enumeration costs points × gates, so a circuit of several times this many gates is listed on that many times
 /// fewer points.
 const MOST_GATES_LISTED: usize = 1 << 13;
+/// The most valuations that SAT settles where faults of values multiply the nonlinear terms. Most are combinations
+/// that no question is about: settling all made a C++ tree four times slower, for the same suite sizes and bounds.
+const MOST_OPEN: usize = 16;
 /// The conflicts that one question may take, times the circuit's gates, since each costs about that many steps.
 const SAT_WORK: u64 = 400_000_000;
 /// However large the circuit, and however many questions have failed, an easy one must still get its answer.
@@ -62,7 +65,8 @@ impl<'a> Prover<'a> {
     /// A prover for the catalogue of `abstraction`.
     pub fn new(abstraction: &'a Abstraction, budget: &'a Budget) -> Result<Self, SolveError> {
         let (&Abstraction { decision, catalogue, .. }, (domain, atoms)) = (abstraction, abstraction.domain());
-        let mut space = Space::new(domain, atoms, budget)?;
+        let most_open = if catalogue.faults.meets(FaultSet::VALUES) { MOST_OPEN } else { usize::MAX };
+        let mut space = Space::settling(domain, atoms, budget, most_open)?;
         let mut circuit = Circuit::default();
         (0..space.signal_count()).for_each(|_| _ = circuit.input());
         let conditions = Conditions::new(circuit, abstraction, |atom| space.outcome(atom, signal));

@@ -2,7 +2,7 @@
 //!
 //! A search over the axes gives an over-approximation: the valuations that linear reasoning cannot rule out.
 //! In a linear component it also finds their values; in any other, a [`Sampler`] does. What is left open goes
-//! to SAT, if it is little. The list is complete once nothing is open, or once the samples have stood for every value.
+//! to SAT. The list is complete once nothing is open, or once the samples have stood for every value.
 
 use fastrand::Rng;
 use faultcut_logic::Value;
@@ -34,13 +34,17 @@ const MOST_BRANCHES: f64 = 4.0 * MOST_CASES as f64;
 
 /// The component's cases, simplest first, and the valuations that may be possible besides, if they are few
 /// enough to name.
-pub fn enumerate_cases(theory: &Theory, budget: &Budget) -> (Vec<Case>, Option<Vec<FixedBitSet>>) {
+pub fn enumerate_cases(
+    theory: &Theory,
+    budget: &Budget,
+    most_open: usize,
+) -> (Vec<Case>, Option<Vec<FixedBitSet>>) {
     let (regions, found) = (RegionSearch::new(theory), KnownCases::default());
     let mut enumerator = Enumerator { theory, budget, regions, found, rng: Rng::with_seed(1) };
     match theory.is_linear() {
         _ if budget.most_listed == 0 && !theory.is_boolean() => {}
         true => enumerator.linear(),
-        false => Sampler::new(&mut enumerator).run(),
+        false => Sampler::new(&mut enumerator).run(most_open),
     }
     if enumerator.found.cases.is_empty() && !enumerator.found.is_complete() {
         enumerator.find_any();

@@ -97,6 +97,16 @@ pub(super) struct ComponentDetail<'a> {
 impl<'a> Space<'a> {
     /// The space of `atoms`, which are the decision's and then any others.
     pub fn new(decision: &'a Decision, atoms: &'a Atoms, budget: &Budget) -> Result<Self, SolveError> {
+        Self::settling(decision, atoms, budget, usize::MAX)
+    }
+
+    /// The same, but a nonlinear component stays incomplete if SAT would have to settle over `most_open` valuations.
+    pub fn settling(
+        decision: &'a Decision,
+        atoms: &'a Atoms,
+        budget: &Budget,
+        most_open: usize,
+    ) -> Result<Self, SolveError> {
         let analysis = Rc::new(TermAnalysis::new(&decision.inputs, atoms));
         let trapping =
             (0..atoms.len()).map(AtomId::new).filter(|&atom| analysis.may_trap(atoms, atom)).collect();
@@ -107,7 +117,7 @@ impl<'a> Space<'a> {
                 [atom] if scope.assumptions.is_empty() && space.is_bare_input(atom) => {
                     space.add_boolean(scope.inputs, atom)
                 }
-                _ => space.add(scope, budget)?,
+                _ => space.add(scope, budget, most_open)?,
             }
         }
         space.put_on_step(budget);
@@ -258,9 +268,9 @@ impl<'a> Space<'a> {
         self.components.push(Component { inputs, signals: vec![atom.index()], cases, complete: true });
     }
 
-    fn add(&mut self, scope: Scope, budget: &Budget) -> Result<(), SolveError> {
+    fn add(&mut self, scope: Scope, budget: &Budget, most_open: usize) -> Result<(), SolveError> {
         let theory = Theory::new(self.decision, self.atoms, &self.analysis, scope);
-        let (cases, open) = enumerate_cases(&theory, budget);
+        let (cases, open) = enumerate_cases(&theory, budget, most_open);
         let complete = open.as_ref().is_some_and(Vec::is_empty);
         if complete && cases.is_empty() {
             // The user must mend these assumptions, so they are narrowed down alike at every effort.

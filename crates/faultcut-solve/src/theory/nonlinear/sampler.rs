@@ -25,9 +25,6 @@ const QUICK_SAMPLES: usize = 300;
 const MOST_LINES: usize = 32;
 /// It finds this many stretches on each side of zero, since a remainder has them without end. Not critical.
 const MOST_STRETCHES: usize = 12;
-/// If more valuations are left after bisection, the domain stays open. They are mostly combinations of mutants that
-/// no question is about: settling them all made a C++ tree four times slower, for the same suite sizes and bounds.
-const MOST_OPEN: usize = 16;
 
 pub struct Sampler<'s, 'c> {
     enumerator: &'s mut Enumerator<'c>,
@@ -64,7 +61,8 @@ impl<'s, 'c> Sampler<'s, 'c> {
         }
     }
 
-    pub fn run(mut self) {
+    /// It gives up if bisection leaves more than `most_open` valuations.
+    pub fn run(mut self, most_open: usize) {
         let is_cheap = |&count: &usize| count as f64 <= self.enumerator.branches().max(FEW_SAMPLES);
         if let Some(count) = self.tuples.exact_count().filter(is_cheap) {
             self.sample(count);
@@ -74,7 +72,7 @@ impl<'s, 'c> Sampler<'s, 'c> {
             self.sample(QUICK_SAMPLES);
             self.bisect();
         }
-        if !self.is_exact && self.open() > MOST_OPEN {
+        if !self.is_exact && self.open() > most_open {
             return;
         } else if self.open() > 0 {
             let solver = BitblastSolver::new(self.theory, self.enumerator.budget);
