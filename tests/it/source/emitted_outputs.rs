@@ -53,6 +53,8 @@ fn judge(folder: &Folder, line: &[&str], said: impl Fn(&str) -> String) {
     for (fault, failure) in (1..).zip(FAILURES) {
         let ran = run(folder.write("fault", format!("{fault}")), line);
         assert!(ran.status != 0 && ran.stdout.contains(&said(failure)), "{fault}: {ran:?}");
+        // Two outputs have no name, so only a test's id tells which of them failed.
+        assert_eq!(["word-", "rate-"].map(|id| ran.stdout.contains(id)), [fault == 8, fault == 9], "{ran:?}");
     }
 }
 

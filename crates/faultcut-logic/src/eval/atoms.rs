@@ -171,6 +171,20 @@ impl Atoms {
 }
 
 impl Term {
+    /// The same term with each operand replaced.
+    pub fn with_operands(&self, of: impl Fn(TermId) -> TermId) -> Self {
+        match *self {
+            Self::Unary(op, operand) => Self::Unary(op, of(operand)),
+            Self::Binary(op, left, right) => Self::Binary(op, of(left), of(right)),
+            Self::Compare(relation, left, right) => Self::Compare(relation, of(left), of(right)),
+            Self::If(test, then, otherwise) => Self::If(of(test), of(then), of(otherwise)),
+            Self::Named { ref name, index, value } => {
+                Self::Named { name: name.clone(), index: index.map(&of), value: of(value) }
+            }
+            _ => self.clone(),
+        }
+    }
+
     /// The terms that this one operates on, left first.
     pub fn operands(&self) -> impl DoubleEndedIterator<Item = TermId> + use<> {
         let operands = match *self {

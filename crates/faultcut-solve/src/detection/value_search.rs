@@ -3,6 +3,8 @@
 //! The cheapest means go first. Most questions are answered by a sample or a short walk. Most of the rest are
 //! refuted along their paths, or with little of their arithmetic. Only what is left is bit-blasted whole.
 
+use std::cell::LazyCell;
+
 use fastrand::Rng;
 use faultcut_logic::Value;
 use rustc_hash::FxHashMap;
@@ -181,10 +183,10 @@ impl<'a> ValueSearch<'a> {
         patience: Patience,
         meter: &mut Meter,
     ) -> Answer<Vec<Value>> {
+        let question = LazyCell::new(|| Inquiry::new(space, circuit, lits));
         let mut guess = Answer::Unknown;
         // Sums alone are mostly easy for SAT, which also learns from the logic around them as paths do not.
         if space.is_linear() {
-            let question = Inquiry::new(space, circuit, lits);
             guess = meter.lend(QUICK_WORK.min(meter.left() / 2), |meter| {
                 self.solve(space, &question, usize::MAX, meter)
             });
@@ -208,7 +210,6 @@ impl<'a> ValueSearch<'a> {
         {
             return Answer::Sat(test);
         }
-        let question = Inquiry::new(space, circuit, lits);
         let whole = question.gates(usize::MAX);
         let is_worth = |&depth: &usize| whole > FEW_GATES && 2 * question.gates(depth) < whole;
         let tries = if let Patience::First = patience { 1 } else { usize::MAX };

@@ -27,5 +27,6 @@ pub use constraint::TheoryConstraint;
 pub use domain_table::list_domain;
 pub use float_layout::type_ends;
 pub use goal::Goal;
+pub use nonlinear::MAX_SHIFT;
 pub use space::{Case, Component, Space};
 pub use walk::Walk;

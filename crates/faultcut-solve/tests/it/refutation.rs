@@ -21,15 +21,7 @@ fn add_twins(atoms: &mut Atoms, own: usize, rng: &mut Rng) {
             copies[site.index()] = if is_test(site) { atoms.negation(site) } else { other };
         }
         for &id in terms.iter().filter(|&&id| id > site) {
-            let of = |operand: TermId| copies[operand.index()];
-            let term = match atoms[id].clone() {
-                Term::Unary(op, a) => Term::Unary(op, of(a)),
-                Term::Binary(op, a, b) => Term::Binary(op, of(a), of(b)),
-                Term::Compare(relation, a, b) => Term::Compare(relation, of(a), of(b)),
-                Term::If(test, a, b) => Term::If(of(test), of(a), of(b)),
-                Term::Named { name, index, value } => Term::Named { name, index, value: of(value) },
-                term => term,
-            };
+            let term = atoms[id].with_operands(|operand| copies[operand.index()]);
             copies[id.index()] = atoms.add_term(term, atoms.sort(id));
         }
         for (relation, other) in [(relation, right), (Relation::NotEqual, left)] {

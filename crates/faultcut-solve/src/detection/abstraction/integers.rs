@@ -9,7 +9,6 @@ use faultcut_logic::Arithmetic::{self, Add, Divide, Multiply, Subtract};
 use faultcut_logic::{Atom, AtomKind, Atoms, Input, Number, Relation, Sort, Term, TermId, Unary};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::splitter::with_operands;
 use crate::theory::type_ends;
 
 /// `numerator / (scale * divisor)`. The numerator traps exactly where the decimal does, and elsewhere the
@@ -67,7 +66,7 @@ impl Converter<'_> {
     fn convert(&mut self, term: &Term, sort: Sort) -> Fraction {
         let whole = |numerator| Fraction { numerator, scale: UBig::ONE, divisor: None };
         let power = |places: u8| UBig::from(10_u8).pow(places.into());
-        let new = with_operands(term, |operand| self.fractions[&operand].numerator);
+        let new = term.with_operands(|operand| self.fractions[&operand].numerator);
         match (term, sort) {
             (&Term::Compare(relation, left, right), _) => {
                 let ([left, right], _) = self.aligned(left, right);

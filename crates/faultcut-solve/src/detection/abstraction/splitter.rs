@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::cases::Cases;
 use super::compare::Question;
 use crate::circuit::{Circuit, Lit, OutcomeLits};
+use crate::theory::MAX_SHIFT;
 
 /// What the form of a term shows.
 pub(super) struct Shape {
@@ -62,7 +63,7 @@ impl<'a> Splitter<'a> {
             evaluated,
         };
         for (_, term, sort) in atoms.terms() {
-            let unnamed = match with_operands(term, |id| splitter.unnamed[id.index()]) {
+            let unnamed = match term.with_operands(|id| splitter.unnamed[id.index()]) {
                 Term::Named { value, .. } => value,
                 term => splitter.intern(term, sort),
             };
@@ -251,7 +252,9 @@ impl<'a> Splitter<'a> {
         let limits: &[(Relation, i128)] = match op {
             _ if matches!(sort, Sort::Float(_)) => &[],
             Arithmetic::Divide | Arithmetic::Remainder => &[(Relation::Equal, 0)],
-            Arithmetic::ShiftLeft | Arithmetic::ShiftRight => &[(Relation::Less, 0), (Relation::Greater, 63)],
+            Arithmetic::ShiftLeft | Arithmetic::ShiftRight => {
+                &[(Relation::Less, 0), (Relation::Greater, MAX_SHIFT as i128)]
+            }
             _ => &[],
         };
         limits.iter().fold(Lit::FALSE, |hazard, &(relation, limit)| {
@@ -276,19 +279,5 @@ fn exactly(number: &Number) -> String {
         Number::Big(number) => number.to_string(),
         Number::Ratio(number) => number.to_string(),
         _ => format!("{number:?}"),
-    }
-}
-
-/// `term` with each operand replaced.
-pub(super) fn with_operands(term: &Term, of: impl Fn(TermId) -> TermId) -> Term {
-    match *term {
-        Term::Unary(op, operand) => Term::Unary(op, of(operand)),
-        Term::Binary(op, left, right) => Term::Binary(op, of(left), of(right)),
-        Term::Compare(relation, left, right) => Term::Compare(relation, of(left), of(right)),
-        Term::If(test, then, otherwise) => Term::If(of(test), of(then), of(otherwise)),
-        Term::Named { ref name, index, value } => {
-            Term::Named { name: name.clone(), index: index.map(&of), value: of(value) }
-        }
-        _ => term.clone(),
     }
 }
